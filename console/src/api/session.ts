@@ -1,0 +1,87 @@
+// Who is signed in. Credentials arrive in the URL's fragment, which browsers send to no server,
+// and are taken out of the address bar at once so that a copied link does not carry them.
+import { ApiError, json, request } from "./http";
+
+const STORAGE_KEY = "tuppence.v1.token";
+
+let token: string | null = null;
+let ticket: string | null = null;
+let redeeming: Promise<void> | null = null;
+let generation = 0;
+const listeners = new Set<() => void>();
+
+export function startSession(): void {
+  token = storedToken();
+  takeFragment();
+  addEventListener("hashchange", takeFragment);
+  // `tuppence console` opens a new tab; this lets the tabs already open sign in with it.
+  addEventListener("storage", (event) => {
+    if (event.key !== STORAGE_KEY) return;
+    token = event.newValue;
+    announce();
+  });
+}
+
+/** Changes whenever new credentials arrive, so that a view that was refused can start again. */
+export function sessionGeneration(): number {
+  return generation;
+}
+
+export function onSessionChange(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** Redeems a waiting ticket first. A ticket works once, so concurrent callers share the request. */
+export async function bearerToken(): Promise<string> {
+  if (ticket !== null) await (redeeming ??= redeem(ticket).finally(() => (redeeming = null)));
+  if (token === null) throw new ApiError("signed-out", "Not signed in.");
+  return token;
+}
+
+async function redeem(code: string): Promise<void> {
+  try {
+    const reply = await request("/sign-in", {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify({ ticket: code }),
+    });
+    keepToken(json<{ token: string }>(reply).token);
+  } catch (error) {
+    // A spent ticket is no loss if an earlier token still works. After any other failure the
+    // ticket stays, for the next call to try.
+    if (!(error instanceof ApiError && error.kind === "signed-out")) throw error;
+  }
+  if (ticket === code) ticket = null;
+}
+
+function takeFragment(): void {
+  const [, kind, value] = /^#(token|ticket)=(.+)$/.exec(location.hash) ?? [];
+  if (value === undefined) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  if (kind === "token") keepToken(value);
+  else ticket = value;
+  announce();
+}
+
+function announce(): void {
+  generation += 1;
+  for (const listener of listeners) listener();
+}
+
+function keepToken(value: string): void {
+  token = value;
+  try {
+    localStorage.setItem(STORAGE_KEY, value);
+  } catch {
+    // Where the browser blocks storage, the sign-in lasts until the page is reloaded.
+  }
+}
+
+function storedToken(): string | null {
+  try {
+    return localStorage.getItem(STORAGE_KEY);
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,15 @@
+// Entry point. The shared styles come first so that each view's own can override them.
+import "./ui/theme.css";
+import "./ui/base.css";
+
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { startSession } from "./api/session";
+import { App } from "./shell/App";
+
+startSession();
+createRoot(document.getElementById("root")!).render(
+  <StrictMode>
+    <App />
+  </StrictMode>,
+);

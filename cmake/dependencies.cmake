@@ -1,0 +1,43 @@
+# Outside libraries, each as a target `dep::NAME`. All are linked statically or used as headers, so
+# that what we build runs on a node that has none of them.
+
+function(tuppence_dependency name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;PACKAGE" "ARCHIVES;DEFINES")
+  add_library(dep::${name} INTERFACE IMPORTED)
+  set(remedy "Install ${arg_PACKAGE}, or run scripts/setup, which installs all that is missing.")
+
+  find_path(${name}_INCLUDE_DIR ${arg_HEADER})
+  if(NOT ${name}_INCLUDE_DIR)
+    message(FATAL_ERROR "${arg_HEADER} was not found. ${remedy}")
+  endif()
+  target_include_directories(dep::${name} INTERFACE ${${name}_INCLUDE_DIR})
+  target_compile_definitions(dep::${name} INTERFACE ${arg_DEFINES})
+
+  foreach(archive ${arg_ARCHIVES})
+    find_library(${archive}_ARCHIVE lib${archive}.a)
+    if(NOT ${archive}_ARCHIVE)
+      message(FATAL_ERROR "lib${archive}.a was not found. ${remedy}")
+    endif()
+    target_link_libraries(dep::${name} INTERFACE ${${archive}_ARCHIVE})
+  endforeach()
+endfunction()
+
+find_package(Threads REQUIRED)
+tuppence_dependency(boost PACKAGE libboost-dev HEADER boost/beast.hpp)
+tuppence_dependency(cli11 PACKAGE libcli11-dev HEADER CLI/CLI.hpp)
+tuppence_dependency(crypto PACKAGE libssl-dev HEADER openssl/sha.h ARCHIVES crypto)
+tuppence_dependency(expected PACKAGE libexpected-dev HEADER tl/expected.hpp)
+tuppence_dependency(fmt PACKAGE libfmt-dev HEADER fmt/format.h DEFINES FMT_HEADER_ONLY)
+tuppence_dependency(highway PACKAGE libhwy-dev HEADER hwy/highway.h)
+tuppence_dependency(jpeg PACKAGE libjpeg-dev HEADER jpeglib.h ARCHIVES jpeg)
+tuppence_dependency(json PACKAGE nlohmann-json3-dev HEADER nlohmann/json.hpp)
+tuppence_dependency(png PACKAGE libpng-dev HEADER png.h ARCHIVES png z)
+tuppence_dependency(sqlite PACKAGE libsqlite3-dev HEADER sqlite3.h ARCHIVES sqlite3)
+tuppence_dependency(xxhash PACKAGE libxxhash-dev HEADER xxhash.h ARCHIVES xxhash)
+tuppence_dependency(yaml PACKAGE libyaml-cpp-dev HEADER yaml-cpp/yaml.h ARCHIVES yaml-cpp
+                    DEFINES YAML_CPP_STATIC_DEFINE)
+
+if(TUPPENCE_TESTS)
+  find_package(GTest REQUIRED)
+  tuppence_dependency(rapidcheck PACKAGE librapidcheck-dev HEADER rapidcheck.h ARCHIVES rapidcheck)
+endif()

@@ -1,0 +1,14 @@
+// Joins lambdas into one visitor for std::visit.
+#pragma once
+
+namespace tuppence {
+
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+}  // namespace tuppence

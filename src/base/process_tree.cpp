@@ -1,0 +1,136 @@
+#include "base/process_tree.h"
+
+#include <csignal>
+#include <map>
+#include <optional>
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/folder.h"
+#include "base/text.h"
+
+namespace tuppence {
+namespace {
+
+// A process may end at any moment, so a file of /proc that cannot be read is never an error.
+
+std::vector<int> numbered_entries(const fs::path& folder) {
+  std::vector<int> numbers;
+  for (const auto& entry : list_folder(folder).value_or(std::vector<fs::directory_entry>{})) {
+    if (const auto number = parse_number<int>(entry.path().filename().native())) {
+      numbers.push_back(*number);
+    }
+  }
+  return numbers;
+}
+
+std::string read_proc(pid_t pid, std::string_view file) {
+  return read_file(fmt::format("/proc/{}/{}", pid, file)).value_or("");
+}
+
+/// Empty for a zombie.
+std::optional<pid_t> parent_of(pid_t pid) {
+  // The line is "PID (NAME) STATE PARENT ...", and NAME may hold spaces and brackets.
+  const std::string line = read_proc(pid, "stat");
+  const auto fields = split(std::string_view(line).substr(line.rfind(')') + 1), ' ');
+  if (fields.size() < 3 || fields[1] == "Z") return std::nullopt;
+  return parse_number<pid_t>(fields[2]);
+}
+
+/// Reads every process of the machine, for kernels built without the lists of children.
+std::multimap<pid_t, pid_t> children_by_parent() {
+  std::multimap<pid_t, pid_t> children;
+  for (const pid_t pid : numbered_entries("/proc")) {
+    if (const auto parent = parent_of(pid)) children.emplace(*parent, pid);
+  }
+  return children;
+}
+
+std::vector<pid_t> listed_children(pid_t parent) {
+  std::vector<pid_t> children;
+  for (const int thread : numbered_entries(fmt::format("/proc/{}/task", parent))) {
+    const std::string list = read_proc(parent, fmt::format("task/{}/children", thread));
+    for (const auto word : split(list, ' ')) {
+      const auto child = parse_number<pid_t>(word);
+      if (child && parent_of(*child)) children.push_back(*child);
+    }
+  }
+  return children;
+}
+
+int open_flags(pid_t pid, int descriptor) {
+  const std::string info = read_proc(pid, fmt::format("fdinfo/{}", descriptor));
+  constexpr std::string_view kLabel = "flags:\t";
+  int flags = O_RDONLY;
+  if (const auto at = info.find(kLabel); at != std::string::npos) {
+    std::from_chars(info.data() + at + kLabel.size(), info.data() + info.size(), flags, 8);
+  }
+  return flags;
+}
+
+}  // namespace
+
+Result<> adopt_orphans() {
+  if (::prctl(PR_SET_CHILD_SUBREAPER, 1) != 0) return os_error("adopt", "orphaned processes");
+  return {};
+}
+
+std::vector<pid_t> descendants() {
+  static const bool kernel_lists_children = path_exists("/proc/thread-self/children");
+  const auto table = kernel_lists_children ? std::multimap<pid_t, pid_t>{} : children_by_parent();
+
+  std::vector<pid_t> found{::getpid()};
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    const pid_t parent = found[next];
+    if (kernel_lists_children) {
+      std::ranges::copy(listed_children(parent), std::back_inserter(found));
+    }
+    for (auto [it, end] = table.equal_range(parent); it != end; ++it) found.push_back(it->second);
+  }
+  found.erase(found.begin());
+  return found;
+}
+
+void signal_descendants(int signal) {
+  for (const pid_t pid : descendants()) ::kill(pid, signal);
+}
+
+void kill_descendants() {
+  // Every descendant becomes our child in the end, so having no child means having none of them.
+  // The rounds are limited because one that runs as another user, by sudo, cannot be killed.
+  constexpr int kRounds = 5000;
+  for (int round = 0; round < kRounds; ++round) {
+    pid_t reaped = 0;
+    while ((reaped = ::waitpid(-1, nullptr, WNOHANG)) > 0) continue;
+    if (reaped < 0) return;
+    signal_descendants(SIGKILL);
+    ::usleep(2000);
+  }
+}
+
+std::vector<pid_t> processes_with_variable(std::string_view assignment) {
+  std::vector<pid_t> found = numbered_entries("/proc");
+  std::erase_if(found, [&](pid_t pid) {
+    const std::string variables = read_proc(pid, "environ");
+    return !contains(split(variables, '\0'), assignment);
+  });
+  return found;
+}
+
+std::vector<WrittenFile> files_being_written(pid_t pid) {
+  std::vector<WrittenFile> files;
+  for (const int descriptor : numbered_entries(fmt::format("/proc/{}/fd", pid))) {
+    std::error_code error;
+    fs::path path = fs::read_symlink(fmt::format("/proc/{}/fd/{}", pid, descriptor), error);
+    if (!path.is_absolute()) continue;  // A pipe or a socket.
+    const int flags = open_flags(pid, descriptor);
+    if ((flags & O_ACCMODE) != O_RDONLY)
+      files.push_back({std::move(path), (flags & O_APPEND) != 0});
+  }
+  return files;
+}
+
+}  // namespace tuppence

@@ -1,0 +1,1 @@
+tuppence_library(net LINKS base dep::boost)

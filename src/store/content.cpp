@@ -1,0 +1,25 @@
+#include "store/content.h"
+
+namespace tuppence {
+
+std::string content_key(const Digest& digest) {
+  const std::string_view hex = digest.hex();
+  return fmt::format("objects/{}/{}", hex.substr(0, 2), hex.substr(2));
+}
+
+Result<Digest> put_content(Store& store, std::string_view content) {
+  Digest digest = Digest::of(content);
+  TRY(store.create(content_key(digest), content));
+  return digest;
+}
+
+Result<std::string> get_content(const Store& store, const Digest& digest) {
+  std::string content = TRY(store.get(content_key(digest)));
+  if (Digest::of(content) != digest) {
+    return failure("{}/{} is damaged", store.uri(), content_key(digest))
+        .with_remedy("Delete that file, then repeat the command that made it.");
+  }
+  return content;
+}
+
+}  // namespace tuppence

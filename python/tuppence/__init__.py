@@ -1,0 +1,41 @@
+"""Tuppence: train a model by the deadline, for the least money.
+
+Everything here also works outside a job, so `python train.py` runs the same file.
+"""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING
+
+from tuppence import transforms
+from tuppence._checkpoints import checkpoint, restore, should_checkpoint
+from tuppence._errors import Error, InputError, NotFoundError
+from tuppence._reporting import log, progress
+
+if TYPE_CHECKING:
+    from tuppence._dataset import Dataset
+    from tuppence._loader import Loader
+
+__all__ = [
+    "Dataset",
+    "Error",
+    "InputError",
+    "Loader",
+    "NotFoundError",
+    "checkpoint",
+    "log",
+    "progress",
+    "restore",
+    "should_checkpoint",
+    "transforms",
+]
+
+# Imported on first use, so that a script that only reports needs neither NumPy nor native code.
+_LAZY = {"Dataset": "tuppence._dataset", "Loader": "tuppence._loader"}
+
+
+def __getattr__(name: str) -> object:
+    if name in _LAZY:
+        return getattr(importlib.import_module(_LAZY[name]), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

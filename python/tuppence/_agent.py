@@ -1,0 +1,76 @@
+"""The line to the agent that runs this job. src/agent/script_link.h describes the messages.
+
+Each message is one packet, so threads and signal handlers can share a connection without a lock.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import socket
+from typing import Any
+
+from tuppence._errors import Error
+from tuppence._ranks import current_place
+
+_PROTOCOL = 1
+_LARGEST_REPLY = 1 << 14
+_encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
+
+
+class Connection:
+    def __init__(self, path: str) -> None:
+        self.place = current_place()
+        self._socket = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
+        self._socket.settimeout(None)  # Whatever default the script has set.
+        folder, name = os.path.split(path)
+        try:
+            # A socket's address holds 107 bytes; by way of its open folder, any path fits.
+            handle = os.open(folder, os.O_PATH)
+            try:
+                self._socket.connect(f"/proc/self/fd/{handle}/{name}")
+            finally:
+                os.close(handle)
+        except OSError as error:
+            self._socket.close()
+            raise Error(f"cannot reach the job's agent at {path}: {error.strerror}") from None
+        self.tell({"op": "hello", "protocol": _PROTOCOL, **self.place._asdict()})
+
+    def tell(self, message: dict[str, Any]) -> None:
+        """Send a message that gets no reply."""
+        try:
+            self._socket.send(_encode(message).encode(), socket.MSG_NOSIGNAL)
+        except OSError as error:
+            raise Error(f"lost the job's agent: {error.strerror}") from None
+
+    def ask(self, op: str) -> dict[str, Any]:
+        """Send a request and wait for its reply."""
+        self.tell({"op": op})
+        reply: dict[str, Any] = json.loads(
+            self._socket.recv(_LARGEST_REPLY) or '{"error": "lost the job\'s agent"}'
+        )
+        if "error" in reply:
+            raise Error(reply["error"])
+        return reply
+
+    def close(self) -> None:
+        # Closing alone would go unnoticed while a forked child holds the socket too.
+        self._socket.shutdown(socket.SHUT_RDWR)
+        self._socket.close()
+
+
+def connect() -> Connection | None:
+    """A connection of the caller's own, or None outside a job."""
+    path = os.environ.get("TUPPENCE_AGENT_SOCKET")
+    return Connection(path) if path else None
+
+
+_shared: dict[int, Connection | None] = {}
+
+
+def shared() -> Connection | None:
+    """This process's lasting connection, or None outside a job. A forked child gets its own."""
+    process = os.getpid()
+    if process not in _shared:
+        _shared[process] = connect()
+    return _shared[process]

@@ -1,0 +1,13 @@
+"""The exceptions that Tuppence raises."""
+
+
+class Error(RuntimeError):
+    """Something could not be done. The message names the cause and, if there is one, a remedy."""
+
+
+class InputError(Error, ValueError):
+    """An argument, a file or a saved state has to change."""
+
+
+class NotFoundError(Error, FileNotFoundError):
+    """A dataset, a version or a file of one does not exist."""

@@ -1,0 +1,175 @@
+"""Batches of decoded, augmented pictures, made by native threads."""
+
+from __future__ import annotations
+
+import json
+import operator
+import os
+import threading
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from ctypes import c_bool
+from typing import Any, Generic, TypeVar
+
+from tuppence import _native, _ranks, _reporting
+from tuppence._batch import Arrays, arrays_of
+from tuppence._dataset import Dataset, open_handle
+from tuppence._errors import InputError
+from tuppence.transforms import Normalize, Transform, describe
+
+BatchT = TypeVar("BatchT")
+
+
+def _whole(name: str, value: int, least: int) -> int:
+    number = operator.index(value)
+    if not least <= number < 2**31:
+        raise InputError(f"{name} must be from {least} to {2**31 - 1}, not {number}")
+    return number
+
+
+def _global_batch(batch_size: int | None, global_batch_size: int | None, world_size: int) -> int:
+    if batch_size is not None and global_batch_size is None:
+        return _whole("batch_size", batch_size, 1) * world_size
+    if global_batch_size is not None and batch_size is None:
+        return _whole("global_batch_size", global_batch_size, 1)
+    raise InputError("give either batch_size or global_batch_size")
+
+
+class BaseLoader(ABC, Generic[BatchT]):
+    """Gives dicts of "image" (N, 3, H, W), "label" (N) and "index" (N).
+
+    Which samples form a global batch, and how each is augmented, depends only on the dataset
+    version, the seed, the epoch and the global batch size. A batch is yours for as long as you
+    hold it; its memory is reused once you let go.
+
+    Args:
+        dataset: A URI, a name from the job file, or a Dataset.
+        batch_size: Samples for each rank at each step.
+        global_batch_size: Samples for all ranks together; it holds when their number changes.
+        image: Transforms from `tuppence.transforms`. With none, pictures come whole.
+        shuffle: Whether each epoch has an order of its own.
+        seed: Decides the order and the augmentation.
+        drop_last: Whether to leave out a last step that is not full.
+        threads: By default, this rank's share of the node's CPUs.
+        prefetch: How many batches are made ahead.
+        rank: By default, that of torch.distributed or torchrun.
+        world_size: Likewise.
+    """
+
+    def __init__(
+        self,
+        dataset: str | os.PathLike[str] | Dataset,
+        batch_size: int | None = None,
+        *,
+        global_batch_size: int | None = None,
+        image: Iterable[Transform] = (),
+        shuffle: bool = False,
+        seed: int = 0,
+        drop_last: bool = False,
+        threads: int | None = None,
+        prefetch: int = 3,
+        rank: int | None = None,
+        world_size: int | None = None,
+    ) -> None:
+        place = _ranks.current_place()
+        world_size = _whole("world_size", place.world_size if world_size is None else world_size, 1)
+        if rank is None:
+            rank = place.rank if world_size > 1 else 0
+        transforms = list(image)
+
+        self.dataset = dataset if isinstance(dataset, Dataset) else Dataset(dataset)
+        self.global_batch_size = _global_batch(batch_size, global_batch_size, world_size)
+        self._normalized = any(isinstance(transform, Normalize) for transform in transforms)
+        self._options = {
+            "order": {
+                "global_batch_size": self.global_batch_size,
+                "shuffle": bool(shuffle),
+                "drop_last": bool(drop_last),
+                "seed": operator.index(seed) % 2**64,
+                "rank": _whole("rank", rank, 0),
+                "world_size": world_size,
+            },
+            "image": [describe(transform) for transform in transforms],
+            "threads": None if threads is None else _whole("threads", threads, 1),
+            "prefetch": _whole("prefetch", prefetch, 1),
+            "ranks_on_node": _ranks.ranks_on_node(),
+        }
+        self._open()
+
+    @abstractmethod
+    def _convert(self, arrays: Arrays) -> BatchT: ...
+
+    def __len__(self) -> int:
+        """The steps in an epoch, which are the same on every rank."""
+        return _native.loader_steps_per_epoch(self._handle.pointer)
+
+    def __iter__(self) -> Iterator[BatchT]:
+        """Give the rest of this epoch. At its end, `epoch` goes up."""
+        _reporting.report({"op": "batch", "global_batch_size": self.global_batch_size})
+        while (arrays := self._next()) is not None:
+            yield self._convert(arrays)
+
+    @property
+    def epoch(self) -> int:
+        """The epoch under way, from 0."""
+        return int(self.state_dict()["position"]["epoch"])
+
+    def set_epoch(self, epoch: int) -> None:
+        """Go to the start of an epoch."""
+        position = {"epoch": _whole("epoch", epoch, 0), "offset": 0}
+        self.load_state_dict({**self.state_dict(), "position": position})
+
+    def state_dict(self) -> dict[str, Any]:
+        """Plain JSON, equal on all ranks, that counts the batches handed over so far."""
+        self._recover_from_fork()
+        with self._lock:
+            return self._read_state()
+
+    def load_state_dict(self, state: Mapping[str, Any]) -> None:
+        """Go on from a state of the same dataset version, with its seed, on any number of ranks."""
+        self._recover_from_fork()
+        with self._lock:
+            _native.loader_restore(self._handle.pointer, json.dumps(dict(state)).encode())
+        if state["global_batch_size"] != self.global_batch_size:
+            warnings.warn(
+                f"the global batch was {state['global_batch_size']} and is now "
+                f"{self.global_batch_size}; pass global_batch_size= to keep it fixed",
+                stacklevel=2,
+            )
+
+    def _open(self) -> None:
+        self._lock = threading.RLock()
+        self._handle = _native.Handle(_native.loader_free)
+        dataset = open_handle(self.dataset.uri)
+        options = json.dumps(self._options).encode()
+        _native.loader_open(dataset.pointer, options, self._handle.pointer)
+
+    def _read_state(self) -> dict[str, Any]:
+        text = _native.Bytes()
+        _native.loader_state(self._handle.pointer, text.pointer)
+        state: dict[str, Any] = json.loads(text.copy())
+        return state
+
+    def _recover_from_fork(self) -> None:
+        """Threads do not survive a fork, so a child starts its own from the same position."""
+        if self._handle.is_inherited():
+            state = self._read_state()
+            self._open()
+            _native.loader_restore(self._handle.pointer, json.dumps(state).encode())
+
+    def _next(self) -> Arrays | None:
+        self._recover_from_fork()
+        batch, ready = _native.Handle(_native.batch_free), c_bool()
+        with self._lock:
+            while not ready:
+                _native.loader_wait(self._handle.pointer, ready)
+            _native.loader_next(self._handle.pointer, batch.pointer)
+        return arrays_of(batch, normalized=self._normalized) if batch.pointer else None
+
+
+class Loader(BaseLoader[Arrays]):
+    """A loader that gives NumPy arrays. See BaseLoader for the arguments."""
+
+    def _convert(self, arrays: Arrays) -> Arrays:
+        return arrays

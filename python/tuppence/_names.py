@@ -1,0 +1,36 @@
+"""Turns the name that a job file gives a dataset into its URI."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+
+from tuppence._errors import InputError
+
+_JOB_FILE = Path("job.yaml")
+
+
+def _datasets_in(job_file: Path) -> dict[str, str]:
+    """The command reads the file, so that there is one parser and one set of messages."""
+    command = shutil.which("tuppence", path=sysconfig.get_path("scripts")) or "tuppence"
+    reply = subprocess.run([command, "check", "--json", job_file], capture_output=True, check=False)
+    if reply.returncode != 0:
+        raise InputError(reply.stderr.decode(errors="replace").strip())
+    datasets: dict[str, str] = json.loads(reply.stdout)["data"]
+    return datasets
+
+
+def resolve(dataset: str | os.PathLike[str]) -> str:
+    """A name from the job file wins over a folder of that name, for which write "./NAME"."""
+    if not isinstance(dataset, str) or not re.fullmatch(r"[A-Za-z_][\w-]*", dataset, re.ASCII):
+        return os.fspath(dataset)
+    if pinned := os.environ.get("TUPPENCE_DATA_" + dataset.upper().replace("-", "_")):
+        return pinned
+    if "TUPPENCE_JOB_ID" not in os.environ and _JOB_FILE.is_file():
+        return _datasets_in(_JOB_FILE).get(dataset, dataset)
+    return dataset

@@ -1,0 +1,99 @@
+"""The C interface of src/binding/tuppence.h, with an owner for each of its handles."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+from collections.abc import Callable
+from ctypes import POINTER, c_bool, c_char_p, c_int, c_int64, c_size_t, c_uint64, c_void_p
+from pathlib import Path
+
+from tuppence._errors import Error, InputError, NotFoundError
+
+
+class _Bytes(ctypes.Structure):
+    _fields_ = (("data", c_void_p), ("size", c_size_t))
+
+
+class _Error(ctypes.Structure):
+    _fields_ = (("kind", c_int), ("text", c_char_p))
+
+
+class Batch(ctypes.Structure):
+    _fields_ = (
+        ("samples", c_int64),
+        ("height", c_int64),
+        ("width", c_int64),
+        ("pictures", c_void_p),
+        ("labels", c_void_p),
+        ("indices", c_void_p),
+    )
+
+
+_EXCEPTIONS = (Error, InputError, NotFoundError, Error)  # By ErrorKind.
+_OUT = POINTER(c_void_p)
+
+_library = ctypes.CDLL(str(Path(__file__).with_name("libtuppence.so")))
+
+
+def _function(name: str, result: type | None, *arguments: type) -> Callable[..., int]:
+    function = _library[f"tuppence_{name}"]
+    function.restype = result
+    function.argtypes = arguments
+    return function
+
+
+def _fallible(name: str, *arguments: type) -> Callable[..., None]:
+    function = _function(name, c_void_p, *arguments)
+
+    def call(*values: object) -> None:
+        if address := function(*values):
+            error = _Error.from_address(address)
+            exception = _EXCEPTIONS[error.kind](error.text.decode(errors="replace"))
+            _error_free(address)
+            raise exception
+
+    return call
+
+
+_bytes_free = _function("bytes_free", None, c_void_p)
+_error_free = _function("error_free", None, c_void_p)
+batch_free = _function("batch_free", None, c_void_p)
+dataset_free = _function("dataset_free", None, c_void_p)
+loader_free = _function("loader_free", None, c_void_p)
+
+dataset_open = _fallible("dataset_open", c_char_p, _OUT)
+dataset_describe = _fallible("dataset_describe", c_void_p, _OUT)
+dataset_sample = _fallible("dataset_sample", c_void_p, c_uint64, _OUT, _OUT, POINTER(c_int64))
+loader_open = _fallible("loader_open", c_void_p, c_char_p, _OUT)
+loader_steps_per_epoch = _function("loader_steps_per_epoch", c_uint64, c_void_p)
+loader_state = _fallible("loader_state", c_void_p, _OUT)
+loader_restore = _fallible("loader_restore", c_void_p, c_char_p)
+loader_wait = _fallible("loader_wait", c_void_p, POINTER(c_bool))
+loader_next = _fallible("loader_next", c_void_p, _OUT)
+
+
+class Handle:
+    """Owns what a call puts in `pointer`."""
+
+    def __init__(self, free: Callable[..., int]) -> None:
+        self.pointer = c_void_p()
+        self._free = free
+        self._process = os.getpid()
+
+    def is_inherited(self, _getpid: Callable[[], int] = os.getpid) -> bool:
+        """Whether a fork brought it here, without the threads that it may wait for."""
+        return self._process != _getpid()  # `os` may be gone by the time __del__ runs.
+
+    def __del__(self) -> None:
+        if not self.is_inherited():
+            self._free(self.pointer)
+
+
+class Bytes(Handle):
+    def __init__(self) -> None:
+        super().__init__(_bytes_free)
+
+    def copy(self) -> bytes:
+        view = _Bytes.from_address(self.pointer.value or 0)
+        return ctypes.string_at(view.data, view.size)

@@ -1,0 +1,58 @@
+"""Telling Tuppence how training goes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any, SupportsFloat, SupportsInt
+
+from tuppence import _agent
+
+# Together these keep a message within the size of a packet.
+_METRICS_PER_MESSAGE = 50
+_LONGEST_NAME = 250
+
+
+def _number(name: str, value: SupportsFloat) -> float | str:
+    """JSON has no numbers for NaN and the infinities, so those travel by name."""
+    if not isinstance(name, str) or not 0 < len(name) <= _LONGEST_NAME:
+        raise ValueError(f"a metric's name must be 1 to {_LONGEST_NAME} characters, not {name!r}")
+    try:
+        # item() spares a tensor that needs gradients the warning that float() gives.
+        number = float(value.item() if hasattr(value, "item") else value)
+    except (TypeError, ValueError, RuntimeError):
+        raise TypeError(f"the metric {name!r} must be one number, not {value!r}") from None
+    if math.isfinite(number):
+        return number
+    return "NaN" if math.isnan(number) else "Infinity" if number > 0 else "-Infinity"
+
+
+def report(message: dict[str, Any]) -> None:
+    """All ranks run the same lines, so the first speaks for them."""
+    agent = _agent.shared()
+    if agent is not None and agent.place.rank == 0:
+        agent.tell(message)
+
+
+def log(
+    metrics: Mapping[str, SupportsFloat] | None = None,
+    /,
+    *,
+    step: SupportsInt | None = None,
+    **more: SupportsFloat,
+) -> None:
+    """Record numbers: `log(step=7, loss=0.3)`, or `log({"val/loss": 0.4}, step=7)`.
+
+    A value may be a tensor or an array of one element. Without `step`, the last step given to
+    `progress` is used, or else the one after the last that was logged. Only rank 0's are kept.
+    """
+    values = [(name, _number(name, value)) for name, value in {**(metrics or {}), **more}.items()]
+    step = None if step is None else int(step)
+    for start in range(0, len(values), _METRICS_PER_MESSAGE):
+        part = values[start : start + _METRICS_PER_MESSAGE]
+        report({"op": "log", "step": step, "values": part, "continued": start > 0})
+
+
+def progress(step: SupportsInt, total: SupportsInt | None = None) -> None:
+    """Say that `step` of the whole job's `total` steps are done. Plans are made from this."""
+    report({"op": "progress", "step": int(step), "total": None if total is None else int(total)})

@@ -1,0 +1,1 @@
+tuppence_library(dataset LINKS image store)

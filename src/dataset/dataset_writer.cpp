@@ -1,0 +1,42 @@
+#include "dataset/dataset_writer.h"
+
+#include <utility>
+
+#include "store/content.h"
+
+namespace tuppence {
+
+Result<> DatasetWriter::add(std::string_view key, std::string_view image, std::int32_t label) {
+  keys_.add(key);
+  images_.add(image);
+  labels_.push_back(label);
+  if (ends_shard(key, image.size())) return finish_shard();
+  return {};
+}
+
+Result<Version> DatasetWriter::publish(std::vector<std::string> classes) {
+  if (!labels_.empty()) TRY(finish_shard());
+  manifest_.classes = std::move(classes);
+  return publish_version(store_, TRY(put_content(store_, encode_manifest(manifest_))));
+}
+
+bool DatasetWriter::ends_shard(std::string_view key, std::size_t image_bytes) const {
+  const Bytes size{images_.value_bytes()};
+  const bool picked = checksum(key) % (sizes_.typical.count - sizes_.least.count) < image_bytes;
+  return size >= sizes_.most || (size >= sizes_.least && picked);
+}
+
+Result<ColumnRef> DatasetWriter::put(const std::string& column) {
+  return ColumnRef{TRY(put_content(store_, column)), column.size()};
+}
+
+Result<> DatasetWriter::finish_shard() {
+  Shard shard{.samples = static_cast<std::uint32_t>(labels_.size())};
+  shard.image = TRY(put(images_.finish()));
+  shard.key = TRY(put(keys_.finish()));
+  shard.label = TRY(put(encode_int_column(std::exchange(labels_, {}))));
+  manifest_.shards.push_back(std::move(shard));
+  return {};
+}
+
+}  // namespace tuppence

@@ -1,0 +1,26 @@
+#include "image/pixels.h"
+
+#include <algorithm>
+
+namespace tuppence {
+
+Rect Rect::overlap(const Rect& other) const {
+  const int left = std::max(x, other.x);
+  const int top = std::max(y, other.y);
+  return {left, top, std::max(0, std::min(right(), other.right()) - left),
+          std::max(0, std::min(bottom(), other.bottom()) - top)};
+}
+
+Result<> check_pixel_limit(Size size) {
+  constexpr std::size_t kMostPixels = 250'000'000;  // A gigabyte for each thread that meets one.
+  if (size.area() <= kMostPixels) return {};
+  return bad_input("{}x{} pixels is over the limit of 250 million", size.width, size.height);
+}
+
+void Pixels::reset(Size size) {
+  size_ = size;
+  const std::size_t needed = (size.area() + 1) * kPixelBytes;
+  if (bytes_.size() < needed) bytes_.resize(needed);
+}
+
+}  // namespace tuppence

@@ -1,0 +1,85 @@
+// Pictures in memory, and places within them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "base/error.h"
+
+namespace tuppence {
+
+struct Size {
+  int width = 0;
+  int height = 0;
+
+  bool operator==(const Size&) const = default;
+  [[nodiscard]] std::size_t area() const { return static_cast<std::size_t>(width) * height; }
+};
+
+struct Rect {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+
+  static Rect all_of(Size size) { return {0, 0, size.width, size.height}; }
+
+  bool operator==(const Rect&) const = default;
+  [[nodiscard]] Size size() const { return {width, height}; }
+  [[nodiscard]] int right() const { return x + width; }
+  [[nodiscard]] int bottom() const { return y + height; }
+  [[nodiscard]] Rect moved_by(int dx, int dy) const { return {x + dx, y + dy, width, height}; }
+
+  /// Has no width or no height if the two do not meet.
+  [[nodiscard]] Rect overlap(const Rect& other) const;
+};
+
+/// Refuses a picture too large to hold, before any memory is taken for it.
+Result<> check_pixel_limit(Size size);
+
+inline constexpr int kChannels = 3;
+
+/// Red, green, blue and one unused byte, so that a pixel is a SIMD lane.
+inline constexpr std::ptrdiff_t kPixelBytes = 4;
+
+/// Interleaved pixels that someone else owns. One pixel past the end of each row may be read.
+struct PixelView {
+  const std::uint8_t* data = nullptr;
+  std::ptrdiff_t stride = 0;
+  Size size;
+
+  [[nodiscard]] const std::uint8_t* row(int y) const { return data + y * stride; }
+  [[nodiscard]] PixelView crop(const Rect& part) const {
+    return {row(part.y) + part.x * kPixelBytes, stride, part.size()};
+  }
+};
+
+/// Interleaved pixels in a buffer that is reused from picture to picture.
+class Pixels {
+ public:
+  /// Leaves the content unspecified.
+  void reset(Size size);
+
+  [[nodiscard]] std::uint8_t* row(int y) { return bytes_.data() + y * stride(); }
+  [[nodiscard]] PixelView view() const { return {bytes_.data(), stride(), size_}; }
+
+ private:
+  [[nodiscard]] std::ptrdiff_t stride() const { return size_.width * kPixelBytes; }
+
+  std::vector<std::uint8_t> bytes_;
+  Size size_;
+};
+
+/// A place to write in a picture of shape (3, height, width).
+struct Planes {
+  std::uint8_t* data = nullptr;
+  Size whole;
+
+  [[nodiscard]] std::uint8_t* row(int channel, int y) const {
+    return data + channel * whole.area() + static_cast<std::ptrdiff_t>(y) * whole.width;
+  }
+  [[nodiscard]] Planes from(int x, int y) const { return {row(0, y) + x, whole}; }
+};
+
+}  // namespace tuppence

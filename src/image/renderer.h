@@ -1,0 +1,45 @@
+// Takes one encoded picture through a recipe: frame, decode, resize, normalize.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "image/decoder.h"
+#include "image/resize_kernels.h"
+#include "image/transforms.h"
+
+namespace tuppence {
+
+/// For one thread. It keeps its working memory from picture to picture.
+class Renderer {
+ public:
+  explicit Renderer(Recipe recipe, const ResizeKernels& kernels = usable_resize_kernels().front())
+      : recipe_(std::move(recipe)), kernels_(kernels) {}
+
+  /// Reads the header, makes every random choice, and gives the size of the output. `encoded` must
+  /// last until `render` has returned.
+  Result<Size> prepare(std::string_view encoded, Random random);
+
+  /// Writes the prepared picture in the shape (3, height, width), as bytes, or as floats if the
+  /// recipe normalizes.
+  Result<> render(std::byte* out);
+
+ private:
+  Result<> run_stage(std::size_t index, const Planes& out);
+  Planes scratch_planes(Size size);
+
+  Recipe recipe_;
+  ResizeKernels kernels_;
+  std::unique_ptr<Decoder> decoder_;
+  Framing framing_;
+  Taps across_;
+  Taps down_;
+  Pixels input_;
+  Pixels resized_across_;
+  std::vector<std::uint8_t> planes_;
+};
+
+}  // namespace tuppence

@@ -1,0 +1,53 @@
+#include <algorithm>
+#include <cmath>
+
+#include "image/transforms.h"
+
+namespace tuppence {
+namespace {
+
+constexpr int kTries = 10;
+
+/// The largest central crop whose shape is within `ratio`.
+Rect central_crop(Size picture, const std::array<double, 2>& ratio) {
+  const double shape = static_cast<double>(picture.width) / picture.height;
+  Size crop = picture;
+  if (shape < ratio[0]) crop.height = static_cast<int>(std::lrint(picture.width / ratio[0]));
+  if (shape > ratio[1]) crop.width = static_cast<int>(std::lrint(picture.height * ratio[1]));
+  crop = {std::max(crop.width, 1), std::max(crop.height, 1)};
+  return Rect::all_of(crop).moved_by((picture.width - crop.width) / 2,
+                                     (picture.height - crop.height) / 2);
+}
+
+Rect draw_crop(const RandomResizedCrop& settings, Size picture, Random& random) {
+  const auto& [size, scale, ratio] = settings;
+  for (int attempt = 0; attempt < kTries; ++attempt) {
+    const double area = static_cast<double>(picture.area()) * random.uniform(scale[0], scale[1]);
+    const double shape = std::exp(random.uniform(std::log(ratio[0]), std::log(ratio[1])));
+    const double width = std::rint(std::sqrt(area * shape));
+    const double height = std::rint(std::sqrt(area / shape));
+    if (width < 1 || width > picture.width || height < 1 || height > picture.height) continue;
+
+    Rect crop{.width = static_cast<int>(width), .height = static_cast<int>(height)};
+    crop.y = random.below(picture.height - crop.height + 1);
+    crop.x = random.below(picture.width - crop.width + 1);
+    return crop;
+  }
+  return central_crop(picture, ratio);
+}
+
+}  // namespace
+
+Result<> RandomResizedCrop::check() const {
+  if (scale[0] < 0 || scale[0] > scale[1]) return bad_input("scale must be (least, most), from 0");
+  if (ratio[0] <= 0 || ratio[0] > ratio[1])
+    return bad_input("ratio must be (least, most), above 0");
+  return check_output_size(size);
+}
+
+void RandomResizedCrop::apply(Framing& framing, Random& random) const {
+  framing.crop(draw_crop(*this, framing.size(), random));
+  framing.resize(size);
+}
+
+}  // namespace tuppence

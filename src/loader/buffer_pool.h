@@ -1,0 +1,42 @@
+// Memory for batches. Fresh memory costs a page fault for every 4 KB, so buffers are used again,
+// but only once their holder has let go: a batch that the user keeps is never overwritten.
+#pragma once
+
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "base/error.h"
+
+namespace tuppence {
+
+/// Safe from any thread. Make it with std::make_shared; buffers may outlive it.
+class BufferPool : public std::enable_shared_from_this<BufferPool> {
+ public:
+  /// Buffers that come back when `most_idle` are waiting are freed.
+  explicit BufferPool(std::size_t most_idle) : most_idle_(most_idle) {}
+
+  /// Never waits: if every buffer is held, it makes another. The content is unspecified.
+  Result<std::shared_ptr<std::byte>> take(std::size_t bytes);
+
+ private:
+  struct Free {
+    void operator()(std::byte* memory) const { std::free(memory); }
+  };
+
+  struct Block {
+    std::unique_ptr<std::byte, Free> memory;
+    std::size_t bytes = 0;
+  };
+
+  Block take_idle();
+  void give_back(Block block);
+
+  std::size_t most_idle_;
+  std::mutex mutex_;
+  std::vector<Block> idle_;
+};
+
+}  // namespace tuppence

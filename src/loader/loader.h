@@ -1,0 +1,50 @@
+// The consumer's side of loading: epochs, and a position that can be saved and restored.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "loader/pipeline.h"
+
+namespace tuppence {
+
+/// Counts the batches handed over, not those made ahead, and is the same on all ranks.
+struct LoaderState {
+  Digest dataset;
+  bool shuffle = false;
+  std::uint64_t seed = 0;
+  std::uint64_t global_batch_size = 0;
+  Position position;
+};
+
+/// For one thread at a time. No work starts until a batch is asked for, so that restoring a state
+/// wastes none.
+class Loader {
+ public:
+  /// Fills in `options.order.samples`.
+  static Result<Loader> open(std::shared_ptr<const Dataset> dataset, LoaderOptions options);
+
+  /// Waits up to `patience`, and says whether `next` would now return at once.
+  bool wait(Duration patience);
+
+  /// Blocks for the next batch. After the last of an epoch it gives nothing, once, and begins the
+  /// next epoch. An error leaves the position as it was.
+  Result<std::optional<Batch>> next();
+
+  [[nodiscard]] const LoaderOptions& options() const { return options_; }
+  [[nodiscard]] LoaderState state() const;
+
+  /// Takes over the state's order, but keeps its own global batch size: if the two differ, the
+  /// epoch's remaining samples still come once each.
+  Result<> restore(const LoaderState& state);
+
+ private:
+  Pipeline& pipeline();
+
+  std::shared_ptr<const Dataset> dataset_;
+  LoaderOptions options_;
+  Position position_;
+  std::unique_ptr<Pipeline> pipeline_;
+};
+
+}  // namespace tuppence

@@ -1,0 +1,87 @@
+#include "loader/loader_json.h"
+
+#include "base/host.h"
+#include "base/json.h"
+
+namespace tuppence {
+
+TUPPENCE_JSON_FIELDS(Size, width, height);
+TUPPENCE_JSON_FIELDS(RandomResizedCrop, size, scale, ratio);
+TUPPENCE_JSON_FIELDS(RandomHorizontalFlip, p);
+TUPPENCE_JSON_FIELDS(Resize, size, short_side, max_size);
+TUPPENCE_JSON_FIELDS(CenterCrop, size);
+TUPPENCE_JSON_FIELDS(Normalize, mean, std);
+TUPPENCE_JSON_FIELDS(Order, global_batch_size, shuffle, drop_last, seed, rank, world_size);
+TUPPENCE_JSON_FIELDS(Position, epoch, offset);
+TUPPENCE_JSON_FIELDS(LoaderState, dataset, shuffle, seed, global_batch_size, position);
+
+namespace {
+
+constexpr int kStateFormat = 1;
+constexpr int kMostThreads = 1024;
+constexpr int kMostPrefetch = 1024;
+
+struct Request {
+  Order order;
+  std::vector<Json> image;
+  std::optional<int> threads;
+  int ranks_on_node = 1;
+  int prefetch = LoaderOptions{}.prefetch;
+};
+
+TUPPENCE_JSON_FIELDS(Request, order, image, threads, ranks_on_node, prefetch);
+
+template <class Transform>
+Result<> add(const Json& json, Recipe& recipe) {
+  const auto transform = TRY(json_as<Transform>(json));
+  TRY(transform.check());
+  if constexpr (std::is_same_v<Transform, Normalize>) {
+    recipe.normalize = transform;
+  } else {
+    recipe.geometry.emplace_back(transform);
+  }
+  return {};
+}
+
+Result<> add_by_name(std::string_view name, const Json& json, Recipe& recipe) {
+  if (recipe.normalize) {
+    return bad_input("it comes after Normalize").with_remedy("Put Normalize last, and once.");
+  }
+  if (name == "CenterCrop") return add<CenterCrop>(json, recipe);
+  if (name == "Normalize") return add<Normalize>(json, recipe);
+  if (name == "RandomHorizontalFlip") return add<RandomHorizontalFlip>(json, recipe);
+  if (name == "RandomResizedCrop") return add<RandomResizedCrop>(json, recipe);
+  if (name == "Resize") return add<Resize>(json, recipe);
+  return bad_input("there is no such transform");
+}
+
+}  // namespace
+
+Result<LoaderOptions> parse_loader_options(std::string_view json) {
+  const auto request = TRY(parse_json_as<Request>(json));
+  const int fair_share = usable_cpus() / std::max(1, request.ranks_on_node);
+  LoaderOptions options{.order = request.order,
+                        .threads = request.threads.value_or(std::clamp(fair_share, 1, 32)),
+                        .prefetch = request.prefetch};
+  if (options.threads < 1 || options.threads > kMostThreads) {
+    return bad_input("threads must be from 1 to {}, not {}", kMostThreads, options.threads);
+  }
+  if (options.prefetch < 1 || options.prefetch > kMostPrefetch) {
+    return bad_input("prefetch must be from 1 to {}, not {}", kMostPrefetch, options.prefetch);
+  }
+  for (const Json& transform : request.image) {
+    const std::string name = transform.value("transform", "");
+    TRY(at(name, add_by_name(name, transform, options.recipe)));
+  }
+  return options;
+}
+
+std::string encode_loader_state(const LoaderState& state) {
+  return encode_stored(state, kStateFormat);
+}
+
+Result<LoaderState> decode_loader_state(std::string_view json) {
+  return at("the loader state", decode_stored<LoaderState>(json, kStateFormat));
+}
+
+}  // namespace tuppence

@@ -1,0 +1,1 @@
+tuppence_library(job LINKS catalog store dep::yaml)

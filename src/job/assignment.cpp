@@ -1,0 +1,30 @@
+#include "job/assignment.h"
+
+#include "base/folder.h"
+#include "base/json.h"
+
+namespace tuppence {
+
+TUPPENCE_JSON_FIELDS(Assignment, attempt, spec, share, inherited, code_store, snapshot,
+                     results_folder, time_left, profile_for, checkpoint_cost);
+
+constexpr int kFormat = 1;
+
+Result<> AttemptFolder::write_assignment(const Assignment& content) const {
+  return write_file(assignment(), encode_stored(content, kFormat), Readers::kOwnerOnly);
+}
+
+Result<Assignment> AttemptFolder::read_assignment() const {
+  return read_stored<Assignment>(assignment(), kFormat);
+}
+
+Result<> AttemptFolder::write_order(const StopOrder& content) const {
+  return write_file(order(), encode_stored(content, kFormat));
+}
+
+Result<std::optional<StopOrder>> AttemptFolder::read_order() const {
+  if (!path_exists(order())) return std::nullopt;
+  return TRY(read_stored<StopOrder>(order(), kFormat));
+}
+
+}  // namespace tuppence

@@ -1,0 +1,83 @@
+// All that is known of a job, but for its log and metrics.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "job/ids.h"
+#include "job/job_spec.h"
+#include "job/pace.h"
+#include "job/records.h"
+
+namespace tuppence {
+
+enum class JobState : std::uint8_t {
+  kQueued,
+  kStarting,
+  kRunning,
+  kRecovering,  ///< Between attempts.
+  kSucceeded,
+  kFailed,
+  kCancelled,
+};
+inline constexpr auto kJobStateNames = names_of<JobState>(
+    "queued", "starting", "running", "recovering", "succeeded", "failed", "cancelled");
+TUPPENCE_HAS_JSON(JobState);
+
+constexpr bool is_final(JobState state) { return state >= JobState::kSucceeded; }
+
+/// Tells an agent to end its attempt.
+struct StopOrder {
+  Outcome outcome = Outcome::kCancelled;
+
+  /// With none, the attempt ends as if its machine had vanished: nothing more is saved.
+  Duration grace{};
+
+  bool operator==(const StopOrder&) const = default;
+};
+
+TUPPENCE_HAS_JSON(StopOrder);
+
+struct Attempt {
+  int number = 0;
+  std::string fleet;
+  Machine share;
+  Time started_at;
+  std::optional<Time> running_at;
+  std::optional<Time> ended_at;
+  std::optional<Ended> ending;
+  std::optional<StopOrder> order;
+  std::uint64_t journal_offset = 0;  ///< All before it has been stored.
+  bool resumed = false;
+  int checkpoints = 0;
+  std::optional<Pace> pace;
+};
+
+struct Job {
+  JobId id;
+  JobSpec spec;
+  Digest snapshot;
+  std::optional<Duration> profile_for;  ///< If set, the job only times its script, for this long.
+  Time submitted_at;
+
+  JobState state = JobState::kQueued;
+  std::string reason;  ///< Why it failed.
+  std::optional<int> exit_code;
+  std::optional<Time> ended_at;
+  std::vector<Attempt> attempts;
+  std::optional<Progress> progress;
+  std::optional<Duration> checkpoint_cost;
+
+  /// Whether the last attempt is under way.
+  [[nodiscard]] bool is_live() const {
+    return state == JobState::kStarting || state == JobState::kRunning;
+  }
+
+  [[nodiscard]] AttemptId last_attempt_id() const { return {id, attempts.back().number}; }
+};
+
+TUPPENCE_HAS_JSON(Job);
+
+}  // namespace tuppence

@@ -1,0 +1,141 @@
+#include "job/job_file.h"
+
+#include "base/text.h"
+#include "job/job_values.h"
+#include "job/yaml_field.h"
+
+namespace tuppence {
+namespace {
+
+using Reader = std::function<Result<>(const YamlField&)>;
+
+Result<std::string> any_text(std::string_view text) { return std::string(text); }
+
+template <class Target, class Parse>
+Reader value(Target& target, Parse parse) {
+  return [&target, parse](const YamlField& field) -> Result<> {
+    target = TRY(field.as(parse));
+    return {};
+  };
+}
+
+template <class Target>
+Reader paths(Target& target) {
+  return [&target](const YamlField& field) -> Result<> {
+    std::vector<std::string> list;
+    for (const YamlField& item : field.items()) list.push_back(TRY(item.as(parse_job_path)));
+    target = std::move(list);
+    return {};
+  };
+}
+
+Reader variables(TextMap& target) {
+  return [&target](const YamlField& field) -> Result<> {
+    for (const YamlField& entry : TRY(field.entries())) {
+      TRY(at(entry.place(), check_variable_name(entry.key())));
+      target[entry.key()] = TRY(entry.text());
+    }
+    return {};
+  };
+}
+
+Reader secrets(JobFile& file) {
+  return [&file](const YamlField& field) -> Result<> {
+    for (const YamlField& item : field.items()) {
+      TRY(item.as(check_variable_name));
+      file.spec.secrets.push_back(TRY(item.text()));
+      file.places["secrets." + file.spec.secrets.back()] = item.place();
+    }
+    return {};
+  };
+}
+
+Reader unsupported(JobFile& file, std::string_view harmless = {}) {
+  return [&file, harmless](const YamlField& field) -> Result<> {
+    if (harmless.empty() || field.text().value_or("") != harmless) {
+      file.unsupported.push_back(bad_input("{}: this release cannot run that", field.place())
+                                     .with_remedy("Remove '{}' from the job file.", field.key()));
+    }
+    return {};
+  };
+}
+
+Reader datasets(JobFile& file) {
+  return [&file](const YamlField& field) -> Result<> {
+    for (const YamlField& entry : TRY(field.entries())) {
+      TRY(at(entry.place(), check_variable_name(data_variable(entry.key()))));
+      std::string& uri = file.spec.data[entry.key()];
+      const Reader read_uri = value(uri, any_text);
+      TRY(entry.is_mapping() ? entry.read({{"uri", read_uri}, {"as", unsupported(file, "dataset")}})
+                             : read_uri(entry));
+      if (uri.empty()) {
+        return bad_input("{}: the dataset has no address", entry.place())
+            .with_remedy("Give the path that it was packed to.");
+      }
+      file.places["data." + entry.key()] = entry.place();
+    }
+    return {};
+  };
+}
+
+Reader resources(Resources& needs) {
+  return [&needs](const YamlField& field) -> Result<> {
+    const auto parse_gpu = [&](std::string_view text) { return parse_gpu_into(text, needs); };
+    TRY(field.read({
+        {"gpu", [&](const YamlField& gpu) { return gpu.as(parse_gpu); }},
+        {"gpu_memory", value(needs.gpu_memory, parse_bytes)},
+        {"cpus", value(needs.cpus, parse_cpus)},
+        {"memory", value(needs.memory, parse_bytes)},
+        {"nodes", value(needs.nodes, parse_least_count)},
+        {"market", value(needs.market, parse_market)},
+        {"fleet", value(needs.fleet, any_text)},
+    }));
+    if (needs.gpu_memory) needs.gpus = std::max(needs.gpus, 1);
+    return {};
+  };
+}
+
+Reader work(Work& amount) {
+  return [&amount](const YamlField& field) {
+    return field.read({
+        {"samples", value(amount.samples, parse_count)},
+        {"global_batch", value(amount.global_batch, parse_count)},
+    });
+  };
+}
+
+}  // namespace
+
+Result<JobFile> parse_job_file(std::string_view bytes, const std::string& name) {
+  const YamlField root = TRY(YamlField::parse(bytes, name));
+  JobFile file;
+  JobSpec& spec = file.spec;
+  TRY(root.read({
+      {"name", value(spec.name, any_text)},
+      {"setup", value(spec.setup, any_text)},
+      {"run", value(spec.run, any_text)},
+      {"params", variables(spec.params)},
+      {"env", variables(spec.env)},
+      {"secrets", secrets(file)},
+      {"data", datasets(file)},
+      {"persist", paths(spec.persist)},
+      {"outputs", paths(spec.outputs)},
+      {"resources", resources(spec.resources)},
+      {"work", work(spec.work)},
+      {"deadline", value(spec.deadline, parse_time_limit)},
+      {"budget", value(spec.budget, parse_money)},
+      {"timeout", value(spec.timeout, parse_time_limit)},
+      {"retries", value(spec.retries, parse_retries)},
+      {"image", unsupported(file)},
+      {"data_workers", unsupported(file, "0")},
+      {"schedule", unsupported(file)},
+      {"sweep", unsupported(file)},
+  }));
+  if (trim(spec.run).empty()) {
+    return bad_input("{}: the job has no 'run'", root.place())
+        .with_remedy("Add the command, as in 'run: python train.py'.");
+  }
+  return file;
+}
+
+}  // namespace tuppence

@@ -1,0 +1,31 @@
+#include "job/job_spec.h"
+
+#include "base/json.h"
+#include "base/text.h"
+
+namespace tuppence {
+
+TUPPENCE_JSON_FIELDS(Work, samples, global_batch);
+TUPPENCE_JSON_FIELDS(JobSpec, name, setup, run, params, env, secrets, data, persist, outputs,
+                     resources, work, deadline, budget, timeout, retries);
+
+Digest workload_of(const JobSpec& spec) {
+  return Digest::of(dump_json({spec.name, spec.run, spec.params, spec.data}));
+}
+
+Result<> check_variable_name(std::string_view name) {
+  const std::string lower = to_lower(name);
+  const bool is_word =
+      lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz_0123456789") == std::string::npos;
+  if (is_word && !lower.empty() && lower.front() > '9') return {};
+  return bad_input("'{}' cannot be the name of an environment variable", name)
+      .with_remedy("Use letters, digits and _, and do not begin with a digit.");
+}
+
+std::string data_variable(std::string_view dataset_name) {
+  std::string variable = "TUPPENCE_DATA_" + to_upper(dataset_name);
+  std::ranges::replace(variable, '-', '_');
+  return variable;
+}
+
+}  // namespace tuppence

@@ -1,0 +1,52 @@
+// What the user asked for: the content of a job file. docs/job-file.md describes each field.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/digest.h"
+#include "job/resources.h"
+
+namespace tuppence {
+
+/// Values are text, exactly as they were written.
+using TextMap = std::map<std::string, std::string>;
+
+struct Work {
+  std::optional<std::int64_t> samples;
+  std::optional<std::int64_t> global_batch;
+};
+
+struct JobSpec {
+  std::string name;
+  std::string setup;
+  std::string run;
+  TextMap params;
+  TextMap env;
+  std::vector<std::string> secrets;
+  TextMap data;  ///< Dataset URIs by name.
+  std::vector<std::string> persist;
+  std::optional<std::vector<std::string>> outputs;  ///< Absent for every file that the job makes.
+  Resources resources;
+  Work work;
+  std::optional<Duration> deadline;
+  std::optional<Money> budget;
+  std::optional<Duration> timeout;
+  int retries = 0;
+};
+
+TUPPENCE_HAS_JSON(JobSpec);
+
+/// Is the same for jobs that should run at the same speed, and take the same number of steps.
+Digest workload_of(const JobSpec& spec);
+
+/// Refuses a name that bash could not read as a variable.
+Result<> check_variable_name(std::string_view name);
+
+/// "TUPPENCE_DATA_TRAIN" for "train".
+std::string data_variable(std::string_view dataset_name);
+
+}  // namespace tuppence

@@ -1,0 +1,80 @@
+#include "job/job_values.h"
+
+#include <cmath>
+
+#include "base/folder.h"
+#include "base/text.h"
+
+namespace tuppence {
+namespace {
+
+constexpr double kMostOfAKind = 1e6;
+
+Result<std::int64_t> parse_whole(std::string_view text, double least, double most) {
+  std::string digits(trim(text));
+  std::erase(digits, '_');
+  const auto number = parse_number<double>(digits);
+  if (!number || *number != std::floor(*number) || *number < least || *number > most) {
+    return bad_input("'{}' is not a whole number from {} to {}", text, least, most)
+        .with_remedy("Write plain digits, such as {}.", least + 1);
+  }
+  return static_cast<std::int64_t>(*number);
+}
+
+}  // namespace
+
+Result<std::int64_t> parse_count(std::string_view text) { return parse_whole(text, 1, 1e15); }
+
+Result<int> parse_retries(std::string_view text) {
+  return static_cast<int>(TRY(parse_whole(text, 0, kMostOfAKind)));
+}
+
+Result<double> parse_cpus(std::string_view text) {
+  if (const auto cpus = parse_number<double>(trim(text)); cpus && *cpus > 0) return *cpus;
+  return bad_input("'{}' is not a number of CPUs", text)
+      .with_remedy("Write a number above 0, such as 8 or 0.5.");
+}
+
+Result<Duration> parse_time_limit(std::string_view text) {
+  const Duration limit = TRY(parse_duration(text));
+  if (limit > Duration::zero()) return limit;
+  return bad_input("'{}' leaves no time", text).with_remedy("Leave it out to have no limit.");
+}
+
+Result<int> parse_least_count(std::string_view text) {
+  const auto dots = text.find("..");
+  const auto least = TRY(parse_whole(text.substr(0, dots), 1, kMostOfAKind));
+  if (dots != std::string_view::npos) {
+    TRY(parse_whole(text.substr(dots + 2), static_cast<double>(least), kMostOfAKind));
+  }
+  return static_cast<int>(least);
+}
+
+Result<std::optional<Market>> parse_market(std::string_view text) {
+  const std::string word = to_lower(text);
+  if (word == "auto") return std::nullopt;
+  if (const auto market = kMarketNames.find(word)) return market;
+  return bad_input("'{}' is not a market", text).with_remedy("Write spot, on-demand or auto.");
+}
+
+Result<> parse_gpu_into(std::string_view text, Resources& resources) {
+  std::string_view model = trim(text);
+  std::string_view count = "1";
+  if (const auto colon = model.rfind(':'); colon != std::string_view::npos) {
+    count = model.substr(colon + 1);
+    model = trim(model.substr(0, colon));
+  } else if (model.find_first_not_of("0123456789.-") == std::string_view::npos) {
+    count = std::exchange(model, {});
+  }
+  resources.gpu_model = to_lower(model) == "any" ? "" : model;
+  resources.gpus = count == "0" ? 0 : TRY(parse_least_count(count));
+  return {};
+}
+
+Result<std::string> parse_job_path(std::string_view text) {
+  if (stays_inside(text) && !text.starts_with('~')) return std::string(text);
+  return bad_input("'{}' is not a path inside the job's folder", text)
+      .with_remedy("Give a relative path, such as checkpoints/ or model.pt.");
+}
+
+}  // namespace tuppence

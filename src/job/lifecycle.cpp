@@ -1,0 +1,127 @@
+#include "job/lifecycle.h"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "base/overloaded.h"
+
+namespace tuppence {
+namespace {
+
+/// A job that takes its agent down with it every time would otherwise never end.
+constexpr int kMostFruitlessLosses = 3;
+
+/// That of timeout(1).
+constexpr int kTimeoutExitCode = 124;
+
+bool ended_as(const Attempt& attempt, Outcome outcome) {
+  return attempt.ending && attempt.ending->outcome == outcome;
+}
+
+bool is_being_cancelled(const Job& job) {
+  const auto& order = job.attempts.back().order;
+  return order && order->outcome == Outcome::kCancelled;
+}
+
+bool has_retries_left(const Job& job) {
+  const auto failed = [](const Attempt& attempt) { return ended_as(attempt, Outcome::kFailed); };
+  return std::ranges::count_if(job.attempts, failed) <= job.spec.retries;
+}
+
+bool is_lost_for_good(const Job& job) {
+  const auto fruitless = [](const Attempt& attempt) {
+    return ended_as(attempt, Outcome::kLost) && attempt.checkpoints == 0;
+  };
+  return std::ssize(job.attempts) >= kMostFruitlessLosses &&
+         std::all_of(job.attempts.end() - kMostFruitlessLosses, job.attempts.end(), fruitless);
+}
+
+JobState state_after(const Job& job, Outcome outcome) {
+  if (outcome == Outcome::kSucceeded) return JobState::kSucceeded;
+  if (outcome == Outcome::kCancelled || is_being_cancelled(job)) return JobState::kCancelled;
+  const bool goes_on = outcome == Outcome::kPreempted ||
+                       (outcome == Outcome::kFailed && has_retries_left(job)) ||
+                       (outcome == Outcome::kLost && !is_lost_for_good(job));
+  return goes_on ? JobState::kRecovering : JobState::kFailed;
+}
+
+void end_attempt(Job& job, const Ended& ended, Time time) {
+  job.attempts.back().ending = ended;
+  job.attempts.back().ended_at = time;
+  job.state = state_after(job, ended.outcome);
+  if (!is_final(job.state)) return;
+
+  job.ended_at = time;
+  if (job.state == JobState::kSucceeded) job.exit_code = 0;
+  if (job.state == JobState::kFailed) {
+    job.reason = ended.reason;
+    job.exit_code = ended.outcome == Outcome::kTimedOut ? kTimeoutExitCode : ended.exit_code;
+  }
+}
+
+}  // namespace
+
+void begin_attempt(Job& job, std::string fleet, Machine share, Time now) {
+  job.state = JobState::kStarting;
+  job.attempts.push_back({.number = static_cast<int>(job.attempts.size()) + 1,
+                          .fleet = std::move(fleet),
+                          .share = std::move(share),
+                          .started_at = now});
+}
+
+void apply_record(Job& job, const Record& record) {
+  Attempt& attempt = job.attempts.back();
+  std::visit(Overloaded{
+                 [&](const Running& running) {
+                   job.state = JobState::kRunning;
+                   attempt.running_at = record.time;
+                   attempt.resumed = running.resumed;
+                 },
+                 [&](const Progress& progress) {
+                   job.progress = progress;
+                   const Pace::Mark mark{record.time, progress.step};
+                   if (!attempt.pace) attempt.pace = Pace::starting_at(mark);
+                   attempt.pace->add(mark);
+                 },
+                 [&](const Checkpointed& checkpoint) {
+                   ++attempt.checkpoints;
+                   if (checkpoint.cost) job.checkpoint_cost = checkpoint.cost;
+                 },
+                 [&](const Ended& ended) { end_attempt(job, ended, record.time); },
+                 [](const Output&) {},
+                 [](const Metrics&) {},
+             },
+             record.event);
+}
+
+void request_cancel(Job& job, Time now) {
+  if (job.is_live()) {
+    job.attempts.back().order = {Outcome::kCancelled, kCancelGrace};
+  } else if (!is_final(job.state)) {
+    job.state = JobState::kCancelled;
+    job.ended_at = now;
+  }
+}
+
+Result<> request_preemption(Job& job, Duration grace) {
+  if (!job.is_live() || is_being_cancelled(job)) {
+    return conflict("job {} is {}, so there is nothing to preempt", to_string(job.id),
+                    job.is_live() ? "being cancelled" : kJobStateNames.of(job.state));
+  }
+  auto& order = job.attempts.back().order;
+  if (!order || grace < order->grace) order = {Outcome::kPreempted, grace};
+  return {};
+}
+
+std::optional<Duration> time_left(const Job& job) {
+  if (!job.spec.timeout) return std::nullopt;
+  Duration left = *job.spec.timeout;
+  for (const Attempt& attempt : job.attempts) {
+    if (attempt.ended_at)
+      left -= std::max(Duration::zero(), *attempt.ended_at - attempt.started_at);
+  }
+  return std::max(left, Duration::zero());
+}
+
+}  // namespace tuppence

@@ -1,0 +1,142 @@
+#include "job/take_snapshot.h"
+
+#include <map>
+#include <utility>
+
+#include "base/folder.h"
+#include "base/text.h"
+#include "base/unicode.h"
+#include "job/ignore_rules.h"
+
+namespace tuppence {
+namespace {
+
+bool is_never_code(const fs::path& path) {
+  const fs::path name = path.filename();
+  return name == ".git" || name == ".hg" || name == "__pycache__" ||
+         path_exists(path / "pyvenv.cfg") || path_exists(path / "conda-meta");
+}
+
+/// The top of the repository that `folder` is in, or else `folder`.
+fs::path repository_of(const fs::path& folder) {
+  for (fs::path above = folder; above.has_relative_path(); above = above.parent_path()) {
+    if (path_exists(above / ".git")) return above;
+  }
+  return folder;
+}
+
+class Walker {
+ public:
+  Walker(fs::path folder, const std::vector<fs::path>& except, const SnapshotLimits& limits)
+      : folder_(std::move(folder)), except_(except), limits_(limits) {}
+
+  Result<TakenSnapshot> take() && {
+    TRY(read_outer_rules());
+    TRY(walk(folder_));
+    // Hashing comes last, so that a folder over the limits is refused at once.
+    for (SnapshotFile& file : taken_.snapshot.files) {
+      file.content = Digest::of(TRY(read_file(folder_ / file.path)));
+    }
+    return std::move(taken_);
+  }
+
+ private:
+  [[nodiscard]] std::string from_top(const fs::path& path) const {
+    return path == top_ ? "" : path.lexically_relative(top_).native();
+  }
+
+  Result<> read_rules(const fs::path& folder, const fs::path& file) {
+    if (!path_exists(folder / file)) return {};
+    const std::string bytes = TRY(read_file(folder / file));
+    rules_.add(from_top(folder), decode_text(bytes, file.native()).value_or(bytes));
+    return {};
+  }
+
+  Result<> read_rules_of(const fs::path& folder) {
+    TRY(read_rules(folder, ".gitignore"));
+    return read_rules(folder, ".tuppenceignore");
+  }
+
+  Result<> read_outer_rules() {
+    TRY(read_rules(top_, ".git/info/exclude"));
+    if (folder_ == top_) return {};
+    fs::path above = top_;
+    for (const fs::path& name : folder_.lexically_relative(top_)) {
+      TRY(read_rules_of(above));
+      above /= name;
+      // A folder that the repository ignores is no part of it, and its rules were not meant here.
+      if (rules_.ignores(from_top(above), true)) rules_ = {};
+    }
+    return {};
+  }
+
+  Result<> walk(const fs::path& folder) {
+    TRY(read_rules_of(folder));
+    for (const auto& entry : TRY(list_folder(folder))) {
+      std::error_code error;
+      const fs::file_status status = entry.symlink_status(error);
+      const fs::path& path = entry.path();
+      if (rules_.ignores(from_top(path), fs::is_directory(status))) continue;
+      if (contains(except_, path) || (!fs::is_symlink(status) && is_never_code(path))) continue;
+
+      const std::string name = path.lexically_relative(folder_);
+      if (!is_utf8(name)) {
+        taken_.left_out.push_back({name, "its name is not UTF-8"});
+      } else if (fs::is_directory(status)) {
+        taken_.snapshot.folders.push_back(name);
+        TRY(walk(path));
+      } else if (fs::is_symlink(status)) {
+        taken_.snapshot.links.push_back({name, link_target(path)});
+      } else if (fs::is_regular_file(status)) {
+        TRY(add_file(name, {entry.file_size(error)}, status.permissions()));
+      }
+    }
+    return {};
+  }
+
+  /// A link within the folder goes to the job's own copy. Any other goes to the original, which a
+  /// relative link could not find from where the job runs.
+  [[nodiscard]] fs::path link_target(const fs::path& link) const {
+    std::error_code error;
+    const fs::path target = resolve_path(link.parent_path() / fs::read_symlink(link, error));
+    return is_within(target, folder_) ? target.lexically_relative(link.parent_path()) : target;
+  }
+
+  Result<> add_file(const std::string& name, Bytes size, fs::perms permissions) {
+    if (size > limits_.file) {
+      taken_.left_out.push_back({name, fmt::format("{} is over the limit of {}", to_string(size),
+                                                   to_string(limits_.file))});
+      return {};
+    }
+    const bool executable = (permissions & fs::perms::owner_exec) != fs::perms::none;
+    taken_.snapshot.files.push_back({.path = name, .executable = executable});
+    total_ += size;
+    // Counting a file as at least its fair share makes many small files show up as the culprit.
+    weights_[*fs::path(name).begin()] += std::max(size.count, limits_.total.count / limits_.files);
+    if (total_ <= limits_.total && taken_.snapshot.files.size() <= limits_.files) return {};
+
+    const auto heaviest = std::ranges::max_element(weights_, {}, [](auto& p) { return p.second; });
+    return bad_input("{} holds over {} or {}, which is too much to snapshot", folder_.native(),
+                     to_string(limits_.total), count_of(limits_.files, "file"))
+        .with_remedy("Most of it is in {}. List what is not code in .gitignore or .tuppenceignore.",
+                     heaviest->first);
+  }
+
+  fs::path folder_;
+  fs::path top_ = repository_of(folder_);
+  const std::vector<fs::path>& except_;
+  SnapshotLimits limits_;
+  IgnoreRules rules_;
+  TakenSnapshot taken_;
+  Bytes total_;
+  std::map<std::string, std::uint64_t> weights_;
+};
+
+}  // namespace
+
+Result<TakenSnapshot> take_snapshot(const fs::path& folder, const std::vector<fs::path>& except,
+                                    const SnapshotLimits& limits) {
+  return Walker(resolve_path(folder), except, limits).take();
+}
+
+}  // namespace tuppence

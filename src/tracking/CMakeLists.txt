@@ -1,0 +1,1 @@
+tuppence_library(tracking LINKS job)

@@ -1,0 +1,121 @@
+#include "tracking/points.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+
+#include "base/json.h"
+#include "base/wire.h"
+
+namespace tuppence {
+namespace {
+
+using Milliseconds = std::chrono::milliseconds;
+
+// Differences wrap around, so that any two steps have one. They are zigzag-coded, to keep small
+// negative ones short, and written seven bits to a byte.
+
+void append_difference(std::string& bytes, std::uint64_t& before, std::int64_t value) {
+  const std::uint64_t difference = value - std::exchange(before, value);
+  std::uint64_t code = difference << 1 ^ -(difference >> 63);
+  for (; code >= 0x80; code >>= 7) bytes += static_cast<char>(code | 0x80);
+  bytes += static_cast<char>(code);
+}
+
+std::optional<std::int64_t> take_difference(std::string_view& bytes, std::uint64_t& before) {
+  std::uint64_t code = 0;
+  for (int shift = 0; shift < 64 && !bytes.empty(); shift += 7) {
+    const auto byte = static_cast<std::uint8_t>(bytes.front());
+    bytes.remove_prefix(1);
+    code |= std::uint64_t{byte & 0x7FU} << shift;
+    if (byte < 0x80) return before += code >> 1 ^ -(code & 1);
+  }
+  return std::nullopt;
+}
+
+void keep_extremes(std::span<const Point> bucket, std::vector<Point>& kept) {
+  const Point* least = nullptr;
+  const Point* greatest = nullptr;
+  const Point* not_finite = nullptr;
+  for (const Point& point : bucket) {
+    const double number = point.value.number;
+    if (!std::isfinite(number)) {
+      not_finite = &point;
+      continue;
+    }
+    if (least == nullptr || number < least->value.number) least = &point;
+    if (greatest == nullptr || number > greatest->value.number) greatest = &point;
+  }
+  for (const Point& point : bucket) {
+    if (&point == &bucket.front() || &point == &bucket.back() || &point == least ||
+        &point == greatest || &point == not_finite) {
+      kept.push_back(point);
+    }
+  }
+}
+
+}  // namespace
+
+void to_json(Json& json, const MetricValue& value) {
+  if (std::isfinite(value.number)) {
+    json = value.number;
+  } else if (std::isnan(value.number)) {
+    json = "NaN";
+  } else {
+    json = value.number > 0 ? "Infinity" : "-Infinity";
+  }
+}
+
+void from_json(const Json& json, MetricValue& value) {
+  value.number = json.is_string() ? std::stod(json.get<std::string>()) : json.get<double>();
+}
+
+TUPPENCE_JSON_FIELDS(Point, step, value, attempt, time);
+
+std::string pack_points(std::span<const Point> points) {
+  std::string bytes;
+  std::uint64_t step = 0;
+  std::uint64_t time = 0;
+  for (const Point& point : points) {
+    append_difference(bytes, step, point.step);
+    append_difference(bytes, time, floor<Milliseconds>(point.time.time_since_epoch()).count());
+    append_number(bytes, point.value.number);
+  }
+  return bytes;
+}
+
+Result<> unpack_points(std::string_view bytes, int attempt, std::vector<Point>& points) {
+  std::uint64_t step_before = 0;
+  std::uint64_t time_before = 0;
+  while (!bytes.empty()) {
+    const auto step = take_difference(bytes, step_before);
+    const auto time = take_difference(bytes, time_before);
+    if (!step || !time || bytes.size() < sizeof(double))
+      return failure("stored points are damaged");
+    points.push_back({*step, {number_at<double>(bytes, 0)}, attempt, Time(Milliseconds(*time))});
+    bytes.remove_prefix(sizeof(double));
+  }
+  return {};
+}
+
+std::vector<Point> thin_points(std::span<const Point> points, int buckets) {
+  if (std::ssize(points) <= buckets) return {points.begin(), points.end()};
+  const auto [lowest, highest] = std::ranges::minmax(points, {}, &Point::step);
+  int shift = 0;
+  while (shift < 63 && (highest.step >> shift) >= (lowest.step >> shift) + std::int64_t{buckets})
+    ++shift;
+
+  std::vector<Point> kept;
+  while (!points.empty()) {
+    const Point& first = points.front();
+    const auto end = std::ranges::find_if(points, [&](const Point& point) {
+      return point.attempt != first.attempt || point.step >> shift != first.step >> shift;
+    });
+    keep_extremes({points.begin(), end}, kept);
+    points = {end, points.end()};
+  }
+  return kept;
+}
+
+}  // namespace tuppence

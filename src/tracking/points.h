@@ -1,0 +1,42 @@
+// The points of a metric: how they are packed for storage, and thinned for a chart.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/clock.h"
+#include "base/error.h"
+#include "base/json_fwd.h"
+
+namespace tuppence {
+
+/// In JSON, one that is not finite is "NaN", "Infinity" or "-Infinity".
+struct MetricValue {
+  double number = 0;
+};
+
+struct Point {
+  std::int64_t step = 0;
+  MetricValue value;
+  int attempt = 0;
+  Time time;
+};
+
+TUPPENCE_HAS_JSON(MetricValue);
+TUPPENCE_HAS_JSON(Point);
+
+/// About 11 bytes a point. Times are kept to the millisecond, and the attempt is left out.
+std::string pack_points(std::span<const Point> points);
+
+/// Appends them to `points`.
+Result<> unpack_points(std::string_view bytes, int attempt, std::vector<Point>& points);
+
+/// Cuts the steps into at most `buckets` ranges, and keeps of each range and attempt the first and
+/// last points, the least and the greatest, and one that is not finite. So a spike always shows.
+/// The ranges' width is a power of two, so a live curve keeps its shape as it grows.
+std::vector<Point> thin_points(std::span<const Point> points, int buckets);
+
+}  // namespace tuppence

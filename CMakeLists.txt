@@ -1,8 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
-project(tuppence VERSION 0.1.0 LANGUAGES CXX)
+file(STRINGS pyproject.toml version_line REGEX "^version = ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(tuppence VERSION ${version} LANGUAGES CXX)
 
 option(TUPPENCE_TESTS "Build the unit tests" OFF)
-option(TUPPENCE_WERROR "Treat warnings as errors" OFF)
 set(TUPPENCE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/compiler.cmake)
@@ -13,7 +14,5 @@ include(cmake/embed.cmake)
 # Lowest floor first: a folder may link only those before it. ARCHITECTURE.md has the map.
 foreach(folder base net store image dataset loader binding
                job catalog tracking planner provider agent control api cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
   add_subdirectory(src/${folder})
-  endif()
 endforeach()

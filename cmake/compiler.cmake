@@ -19,9 +19,6 @@ add_compile_options(-ffp-contract=off)
 # that uses std::string and std::optional (GCC bugs 105329, 80635 and 107532).
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
   "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-dangling-reference>")
-if(TUPPENCE_WERROR)
-  add_compile_options(-Werror)
-endif()
 if(TUPPENCE_SANITIZE)
   add_compile_options(-fsanitize=${TUPPENCE_SANITIZE} -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=${TUPPENCE_SANITIZE})

@@ -67,6 +67,8 @@ Result<> File::read_at(std::uint64_t offset, std::span<char> buffer) const {
   return {};
 }
 
+void File::stop_blocking() const { ::fcntl(descriptor_, F_SETFL, O_NONBLOCK); }
+
 Result<std::optional<std::string>> File::read_some() const {
   std::array<char, 1 << 16> buffer;
   const auto count = TEMP_FAILURE_RETRY(::read(descriptor_, buffer.data(), buffer.size()));

@@ -33,6 +33,9 @@ class File {
   /// Fills `buffer` from `offset`, and fails if the file ends first.
   [[nodiscard]] Result<> read_at(std::uint64_t offset, std::span<char> buffer) const;
 
+  /// From now on, a read from this pipe or socket does not wait.
+  void stop_blocking() const;
+
   /// What one read(2) gives: empty at the end, and nothing if it would have to wait.
   [[nodiscard]] Result<std::optional<std::string>> read_some() const;
 

@@ -79,6 +79,16 @@ Result<std::vector<fs::directory_entry>> list_folder(const fs::path& folder) {
   return entries;
 }
 
+Result<std::vector<fs::path>> numbered_entries(const fs::path& folder) {
+  std::vector<fs::path> paths;
+  if (!path_exists(folder)) return paths;
+  for (const auto& entry : TRY(list_folder(folder))) {
+    const char first = entry.path().filename().native().front();
+    if (first >= '0' && first <= '9') paths.push_back(entry.path());
+  }
+  return paths;
+}
+
 Result<std::vector<fs::path>> list_files(const fs::path& folder) {
   std::vector<fs::path> files;
   if (path_exists(folder)) TRY(collect_files(folder, {}, files));

@@ -29,6 +29,9 @@ Result<> make_folder(const fs::path& path);
 /// In the byte order of their names.
 Result<std::vector<fs::directory_entry>> list_folder(const fs::path& folder);
 
+/// The entries whose names begin with a digit, in order. A missing folder has none.
+Result<std::vector<fs::path>> numbered_entries(const fs::path& folder);
+
 /// Every regular file under `folder`, or link to one, as sorted paths relative to it. Links to
 /// folders are not followed. A missing folder has no files.
 Result<std::vector<fs::path>> list_files(const fs::path& folder);

@@ -17,7 +17,7 @@ namespace {
 
 // A process may end at any moment, so a file of /proc that cannot be read is never an error.
 
-std::vector<int> numbered_entries(const fs::path& folder) {
+std::vector<int> numbers_in(const fs::path& folder) {
   std::vector<int> numbers;
   for (const auto& entry : list_folder(folder).value_or(std::vector<fs::directory_entry>{})) {
     if (const auto number = parse_number<int>(entry.path().filename().native())) {
@@ -43,7 +43,7 @@ std::optional<pid_t> parent_of(pid_t pid) {
 /// Reads every process of the machine, for kernels built without the lists of children.
 std::multimap<pid_t, pid_t> children_by_parent() {
   std::multimap<pid_t, pid_t> children;
-  for (const pid_t pid : numbered_entries("/proc")) {
+  for (const pid_t pid : numbers_in("/proc")) {
     if (const auto parent = parent_of(pid)) children.emplace(*parent, pid);
   }
   return children;
@@ -51,7 +51,7 @@ std::multimap<pid_t, pid_t> children_by_parent() {
 
 std::vector<pid_t> listed_children(pid_t parent) {
   std::vector<pid_t> children;
-  for (const int thread : numbered_entries(fmt::format("/proc/{}/task", parent))) {
+  for (const int thread : numbers_in(fmt::format("/proc/{}/task", parent))) {
     const std::string list = read_proc(parent, fmt::format("task/{}/children", thread));
     for (const auto word : split(list, ' ')) {
       const auto child = parse_number<pid_t>(word);
@@ -112,7 +112,7 @@ void kill_descendants() {
 }
 
 std::vector<pid_t> processes_with_variable(std::string_view assignment) {
-  std::vector<pid_t> found = numbered_entries("/proc");
+  std::vector<pid_t> found = numbers_in("/proc");
   std::erase_if(found, [&](pid_t pid) {
     const std::string variables = read_proc(pid, "environ");
     return !contains(split(variables, '\0'), assignment);
@@ -122,7 +122,7 @@ std::vector<pid_t> processes_with_variable(std::string_view assignment) {
 
 std::vector<WrittenFile> files_being_written(pid_t pid) {
   std::vector<WrittenFile> files;
-  for (const int descriptor : numbered_entries(fmt::format("/proc/{}/fd", pid))) {
+  for (const int descriptor : numbers_in(fmt::format("/proc/{}/fd", pid))) {
     std::error_code error;
     fs::path path = fs::read_symlink(fmt::format("/proc/{}/fd/{}", pid, descriptor), error);
     if (!path.is_absolute()) continue;  // A pipe or a socket.

@@ -1,7 +1,6 @@
 #include "job/lifecycle.h"
 
 #include <algorithm>
-#include <ranges>
 #include <utility>
 
 #include "base/overloaded.h"

@@ -59,9 +59,8 @@ Result<> LocalProvider::terminate(AttemptId attempt) {
 
 Result<std::vector<AttemptId>> LocalProvider::attempts() {
   std::vector<AttemptId> found;
-  if (!path_exists(root_)) return found;
-  for (const auto& entry : TRY(list_folder(root_))) {
-    const std::string name = entry.path().filename();
+  for (const fs::path& folder : TRY(numbered_entries(root_))) {
+    const std::string name = folder.filename();
     const auto parts = split(name, '-');
     const auto job = JobId::parse(parts.front());
     const auto number = parse_number<int>(parts.back());

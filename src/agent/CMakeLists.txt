@@ -1,0 +1,1 @@
+tuppence_library(agent LINKS net tracking)

@@ -1,0 +1,82 @@
+#include "agent/attempt.h"
+
+#include <csignal>
+#include <cstring>
+
+#include "agent/outputs.h"
+#include "agent/script_environment.h"
+#include "agent/supervisor.h"
+#include "job/snapshot.h"
+
+namespace tuppence {
+namespace {
+
+/// Bash reports a command's death by a signal as 128 plus its number.
+std::optional<int> signal_in(const ScriptEnd& end) {
+  const int signal = end.exit_code.value_or(0) - 128;
+  return signal > 0 && signal < SIGRTMIN ? std::optional(signal) : std::nullopt;
+}
+
+Ended ending_of(const ScriptEnd& end, std::string_view what) {
+  if (end.stop) return {end.stop->order.outcome, std::nullopt, end.stop->reason};
+  if (end.exit_code == 0) return {Outcome::kSucceeded, 0};
+  std::string reason = fmt::format("{} exited with status {}", what, end.exit_code.value_or(0));
+  if (const auto signal = signal_in(end)) {
+    reason += fmt::format(" (SIG{}{})", ::sigabbrev_np(*signal),
+                          *signal == SIGKILL ? ", perhaps for lack of memory" : "");
+  }
+  return {Outcome::kFailed, end.exit_code, reason};
+}
+
+Result<Ended> run_command(const Assignment& assignment, const fs::path& work,
+                          const Environment& environment, const AgentParts& parts) {
+  const fs::path results = assignment.results_folder;
+  Persister persister(work, assignment.spec.persist,
+                      Shelf(results / "persist", assignment.attempt.number), parts.journal);
+  const FileStamps at_start = TRY(find_files(work, {"."}));
+  const bool has_persisted = TRY(persister.restore());
+  const bool resumed = has_persisted || TRY(parts.link.desk().shelf().newest());
+  if (assignment.attempt.number > 1) {
+    parts.journal.note(fmt::format("attempt {} starts from {}", assignment.attempt.number,
+                                   resumed ? "the last checkpoint" : "the beginning"));
+  }
+  parts.journal.add(Running{resumed});
+
+  const ScriptEnd end =
+      TRY(Supervisor(parts, &persister).run(assignment.spec.run, "-c", environment, work));
+  const Ended ended = ending_of(end, "the script");
+  const bool as_if_vanished = end.stop && end.stop->order.grace == Duration::zero();
+  if (as_if_vanished || assignment.profile_for) return ended;
+
+  persister.save_last(/*was_killed=*/!end.stop && signal_in(end));
+  TRY(at("cannot keep the outputs",
+         keep_outputs(assignment, work, at_start, ended.outcome, parts.journal)));
+  return ended;
+}
+
+}  // namespace
+
+Result<Ended> run_attempt(const AttemptFolder& folder, JournalWriter& journal) {
+  const Assignment assignment = TRY(folder.read_assignment());
+  const StopReasons stop_reasons = TRY(StopReasons::watch(assignment, folder));
+  const auto code = TRY(open_store(assignment.code_store));
+  TRY(restore_snapshot(*code, assignment.snapshot, folder.work()));
+
+  const Shelf checkpoints(fs::path(assignment.results_folder) / "checkpoints",
+                          assignment.attempt.number);
+  ScriptLink link(TRY(PacketServer::listen(folder.socket())), checkpoints,
+                  assignment.checkpoint_cost, journal);
+  const AgentParts parts{journal, link, stop_reasons};
+  const Environment environment = script_environment(assignment, folder, TRY(free_port()));
+
+  if (!assignment.spec.setup.empty()) {
+    const ScriptEnd end = TRY(
+        Supervisor(parts, nullptr).run(assignment.spec.setup, "-ec", environment, folder.work()));
+    if (end.stop || end.exit_code != 0) return ending_of(end, "setup");
+  }
+  auto ended = run_command(assignment, folder.work(), environment, parts);
+  ignore(checkpoints.remove_drafts());
+  return ended;
+}
+
+}  // namespace tuppence

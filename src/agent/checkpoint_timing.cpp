@@ -1,0 +1,50 @@
+#include "agent/checkpoint_timing.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tuppence {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration kMeanTimeBetweenLosses = 8h;
+constexpr Duration kShortestInterval = 10s;
+
+}  // namespace
+
+Duration checkpoint_interval(Duration cost) {
+  const double seconds = std::sqrt(2 * to_seconds(cost) * to_seconds(kMeanTimeBetweenLosses));
+  return std::max(kShortestInterval, from_seconds(seconds));
+}
+
+CheckpointTiming::CheckpointTiming(std::optional<Duration> cost)
+    : interval_(checkpoint_interval(cost.value_or(0s))) {}
+
+bool CheckpointTiming::is_due(std::int64_t call, Instant now) {
+  if (!due_at_) due_at_ = now + interval_;
+  if (call > calls_) {
+    calls_ = call;
+    if (!is_asking_ && (has_notice_ || now >= *due_at_)) {
+      is_asking_ = true;
+      first_due_ = call;
+    }
+    if (is_asking_) last_due_ = call;
+  }
+  const bool due = call >= first_due_ && call <= last_due_;
+  has_told_of_notice_ |= due && has_notice_;
+  return due;
+}
+
+void CheckpointTiming::published(Duration cost, Instant now) {
+  interval_ = checkpoint_interval(cost);
+  due_at_ = now + interval_;
+  is_asking_ = false;
+}
+
+void CheckpointTiming::persisted(Instant now) {
+  if (is_asking_) due_at_ = now + interval_;
+  is_asking_ = false;
+}
+
+}  // namespace tuppence

@@ -1,0 +1,58 @@
+#include "agent/outputs.h"
+
+#include "base/folder.h"
+#include "base/text.h"
+
+namespace tuppence {
+namespace {
+
+Result<FileStamps> new_files(const fs::path& work, const FileStamps& at_start) {
+  FileStamps files = TRY(find_files(work, {"."}));
+  std::erase_if(files, [&](const auto& file) {
+    return has_stamp(at_start, file.first, file.second) || contains(file.first, "__pycache__");
+  });
+  return files;
+}
+
+}  // namespace
+
+Result<> keep_outputs(const Assignment& assignment, const fs::path& work,
+                      const FileStamps& at_start, Outcome outcome, JournalWriter& journal) {
+  const auto& patterns = assignment.spec.outputs;
+  const fs::path kept = fs::path(assignment.results_folder) / kOutputsFolder;
+  bool keeps_all = !patterns && outcome != Outcome::kPreempted;
+  FileStamps files;
+  for (const std::string& pattern : patterns.value_or(std::vector<std::string>{})) {
+    FileStamps found = TRY(find_files(work, {pattern}));
+    if (found.empty() && outcome == Outcome::kSucceeded) {
+      journal.note(fmt::format("the output {} was not made, so all new files are kept", pattern));
+      keeps_all = true;
+    }
+    files.merge(found);
+  }
+  if (keeps_all) files.merge(TRY(new_files(work, at_start)));
+  // A file that came with the snapshot must not hide what an earlier attempt made of it.
+  for (const fs::path& earlier : TRY(numbered_entries(kept))) {
+    std::erase_if(files, [&](const auto& file) {
+      return has_stamp(at_start, file.first, file.second) && path_exists(earlier / file.first);
+    });
+  }
+  if (files.empty()) return {};
+
+  // What is reached through a link is copied: it may be the user's own, or another output.
+  const fs::path folder = kept / fmt::format("{:06}", assignment.attempt.number);
+  std::vector<fs::path> own;
+  for (const auto& [path, stamp] : files) {
+    if (resolve_path(work / path) == work / path) {
+      own.push_back(path);
+    } else {
+      TRY(copy_over(work / path, folder / path));
+    }
+  }
+  for (const fs::path& path : own) {
+    if (!move_path(work / path, folder / path)) TRY(copy_over(work / path, folder / path));
+  }
+  return sync_tree(folder);
+}
+
+}  // namespace tuppence

@@ -1,0 +1,73 @@
+// Checkpoints for a script that knows nothing of Tuppence: it watches the files that `persist`
+// names, and copies them to a shelf at moments when none is half written.
+#pragma once
+
+#include <future>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "agent/journal_writer.h"
+#include "agent/shelf.h"
+#include "agent/writers.h"
+
+namespace tuppence {
+
+/// With no patterns, it does nothing.
+class Persister {
+ public:
+  Persister(fs::path work, std::vector<std::string> patterns, Shelf shelf, JournalWriter& journal);
+
+  /// Puts the newest copy back in the work folder, and says whether there was one.
+  Result<bool> restore();
+
+  /// Call it often. Copying goes on in the background, so that the script's output keeps flowing.
+  /// Says whether a copy has just been published. A failure is noted in the log, and tried again.
+  bool watch(Instant now);
+
+  /// Whether a signal now could leave a file half written. The job's processes must be stopped.
+  bool is_mid_write();
+
+  /// Remembers the files that `is_mid_write` found open, since a signal is about to be sent.
+  void expect_interruption();
+
+  /// Saves once more after the last process has gone, unless a file was cut off. `was_killed` says
+  /// that a signal we did not send, such as the out-of-memory killer's, ended the script.
+  void save_last(bool was_killed);
+
+  [[nodiscard]] bool is_in_use() const { return !patterns_.empty(); }
+
+ private:
+  struct Copy {
+    fs::path folder;
+    FileStamps originals;
+  };
+
+  /// Nothing if the files changed meanwhile.
+  using Saved = Result<std::optional<Copy>>;
+
+  bool look();
+  [[nodiscard]] bool is_time_to_save(const std::set<fs::path>& logs, bool is_settled,
+                                     Instant now) const;
+  Saved save(const FileStamps& files, const std::set<fs::path>& logs);
+  [[nodiscard]] Result<> copy_files(const FileStamps& files, const fs::path& draft) const;
+  bool take_in(const Saved& saved);
+
+  fs::path work_;
+  std::vector<std::string> patterns_;
+  Shelf shelf_;
+  JournalWriter& journal_;
+
+  Copy last_copy_;
+  FileStamps files_;
+  Writers writers_;
+  Writers interrupted_;
+  FileStamps files_when_interrupted_;
+
+  Instant next_look_;
+  Instant copy_began_;
+  std::optional<Instant> changed_since_;
+  std::future<Saved> copying_;  // While it runs, only its thread touches `shelf_`.
+};
+
+}  // namespace tuppence

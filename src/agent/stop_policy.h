@@ -1,0 +1,24 @@
+// Decides, moment by moment, how to end an attempt that has been told to stop.
+#pragma once
+
+#include <cstdint>
+
+#include "job/job.h"
+
+namespace tuppence {
+
+struct StopFacts {
+  StopOrder order;
+  Duration elapsed{};             ///< Since the order came.
+  bool script_asks = false;       ///< It calls should_checkpoint().
+  bool script_was_told = false;   ///< That has said yes since the order.
+  bool has_checkpointed = false;  ///< Since the order.
+  bool is_mid_write = false;
+  bool was_terminated = false;
+};
+
+enum class StopMove : std::uint8_t { kWait, kTerminate, kKill };
+
+StopMove next_move(const StopFacts& facts);
+
+}  // namespace tuppence

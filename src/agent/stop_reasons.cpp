@@ -1,0 +1,83 @@
+#include "agent/stop_reasons.h"
+
+#include <algorithm>
+#include <csignal>
+
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include "job/lifecycle.h"
+
+namespace tuppence {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration kProfileGrace = 1s;
+constexpr Duration kLeastWaitForProgress = 60s;
+
+sigset_t agent_signals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int signal : {SIGCHLD, SIGTERM, SIGHUP}) sigaddset(&signals, signal);
+  return signals;
+}
+
+Stop stop_for(const StopOrder& order) {
+  if (order.outcome == Outcome::kCancelled) return {order, "cancelled"};
+  return {order, order.grace > 0s ? "preempted" : "preempted without notice"};
+}
+
+std::optional<Stop> end_of_profile(Duration length, Instant now, Instant running_since,
+                                   std::optional<Instant> first_progress) {
+  if (first_progress) {
+    if (now - *first_progress < length) return std::nullopt;
+    return Stop{{Outcome::kSucceeded, kProfileGrace}, "the profile is complete"};
+  }
+  const Duration patience = std::max(length, kLeastWaitForProgress);
+  if (now - running_since < patience) return std::nullopt;
+  return Stop{{Outcome::kFailed, kProfileGrace},
+              fmt::format("the script did not call tuppence.progress(step, total) within {}",
+                          to_string(patience))};
+}
+
+}  // namespace
+
+Result<> block_agent_signals() {
+  const sigset_t signals = agent_signals();
+  if (::sigprocmask(SIG_BLOCK, &signals, nullptr) != 0) return os_error("block", "signals");
+  return {};
+}
+
+Result<StopReasons> StopReasons::watch(const Assignment& assignment, const AttemptFolder& folder) {
+  const sigset_t signals = agent_signals();
+  const int descriptor = ::signalfd(-1, &signals, SFD_CLOEXEC | SFD_NONBLOCK);
+  if (descriptor < 0) return os_error("watch for", "signals");
+  return StopReasons(assignment, folder, File(descriptor, "signals"));
+}
+
+std::vector<Stop> StopReasons::check(Instant now, std::optional<Instant> running_since,
+                                     std::optional<Instant> first_progress) const {
+  std::vector<Stop> stops;
+  for (signalfd_siginfo info{}; ::read(descriptor(), &info, sizeof info) > 0;) {
+    if (info.ssi_signo == SIGTERM)
+      stops.push_back(stop_for({Outcome::kPreempted, kPreemptionGrace}));
+    if (info.ssi_signo == SIGHUP) stops.push_back({{Outcome::kLost}, "the agent was killed"});
+  }
+  if (const auto order = folder_->read_order().value_or(std::nullopt)) {
+    stops.push_back(stop_for(*order));
+  }
+  const Assignment& job = *assignment_;
+  if (job.time_left && now - started_ >= *job.time_left) {
+    stops.push_back({{Outcome::kTimedOut, kCancelGrace},
+                     "the timeout of " + to_string(job.spec.timeout.value_or(0s)) + " has passed"});
+  }
+  if (job.profile_for && running_since) {
+    if (auto stop = end_of_profile(*job.profile_for, now, *running_since, first_progress)) {
+      stops.push_back(*std::move(stop));
+    }
+  }
+  return stops;
+}
+
+}  // namespace tuppence

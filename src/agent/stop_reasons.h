@@ -1,0 +1,43 @@
+// Finds out whether an attempt has to stop, and why.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "job/assignment.h"
+
+namespace tuppence {
+
+struct Stop {
+  StopOrder order;
+  std::string reason;
+};
+
+/// Blocks the signals that the agent heeds, so that StopReasons can read them. Threads and children
+/// that are started later have them blocked too, so call it first.
+Result<> block_agent_signals();
+
+class StopReasons {
+ public:
+  static Result<StopReasons> watch(const Assignment& assignment, const AttemptFolder& folder);
+
+  /// Becomes readable when a signal comes, or a child ends.
+  [[nodiscard]] int descriptor() const { return signals_.descriptor(); }
+
+  /// The stops that hold now: the server's order, SIGTERM as a notice, SIGHUP as the loss of our
+  /// guard, the timeout, and the end of a profile. The times are absent until they have come.
+  std::vector<Stop> check(Instant now, std::optional<Instant> running_since,
+                          std::optional<Instant> first_progress) const;
+
+ private:
+  StopReasons(const Assignment& assignment, const AttemptFolder& folder, File signals)
+      : assignment_(&assignment), folder_(&folder), signals_(std::move(signals)) {}
+
+  const Assignment* assignment_;
+  const AttemptFolder* folder_;
+  File signals_;
+  Instant started_ = steady_time();
+};
+
+}  // namespace tuppence

@@ -1,0 +1,70 @@
+// The API, as typed calls. Each blocks.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/views.h"
+#include "control/submission.h"
+#include "net/http_client.h"
+#include "planner/measurement.h"
+#include "tracking/metric_store.h"
+
+namespace tuppence {
+
+struct PieceOfLog {
+  std::string bytes;
+  std::int64_t end = 0;   ///< The offset to read on from.
+  std::int64_t size = 0;  ///< Of the whole log.
+};
+
+class Client {
+ public:
+  /// Finds the server's port, and may start it. Is called again if the server goes away, after
+  /// which a request that only reads is repeated.
+  using Locate = std::function<Result<Port>()>;
+
+  Client(Locate locate, std::string token) : locate_(std::move(locate)), token_(std::move(token)) {}
+
+  [[nodiscard]] const std::string& token() const { return token_; }
+
+  Result<ServerView> server();
+  Result<ServerView> stop_server();
+  Result<std::string> ticket();
+
+  Result<std::vector<Digest>> missing_code(const std::vector<Digest>& digests);
+  Result<Digest> upload_code(std::string content);
+
+  Result<JobId> submit(const Submission& submission);
+  Result<std::vector<JobView>> jobs(std::optional<int> most_finished);
+  Result<JobView> job(JobId id);
+  Result<JobView> cancel(JobId id);
+  Result<JobView> preempt(JobId id, bool with_notice);
+
+  Result<PieceOfLog> log_from(JobId id, std::int64_t offset);
+  Result<PieceOfLog> log_tail(JobId id, std::int64_t bytes);
+  Result<Curves> metrics(JobId id);
+  Result<std::vector<OutputView>> outputs(JobId id);
+  Result<> download(JobId id, const OutputView& output, const BodySink& sink);
+
+  Result<std::vector<FleetView>> fleets();
+  Result<std::optional<Measurement>> measurement(JobId id);
+  Result<std::optional<Measurement>> measurement(const Digest& workload);
+
+ private:
+  template <class T>
+  Result<T> call(const char* method, const std::string& route, std::string body = {});
+
+  Result<HttpResponse> send(const char* method, const std::string& route, std::string body = {},
+                            const BodySink& sink = {});
+  Result<PieceOfLog> read_log(const std::string& route);
+
+  Locate locate_;
+  std::string token_;
+  std::unique_ptr<HttpClient> connection_;
+};
+
+}  // namespace tuppence

@@ -1,0 +1,54 @@
+// What a route is given. Each file of routes/ holds one group of them; docs/api.md lists them all.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/gate.h"
+#include "control/controller.h"
+#include "net/http_server.h"
+#include "store/store.h"
+
+namespace tuppence {
+
+struct Services {
+  Home home;
+  Database& database;
+  Provider& provider;
+  Controller& controller;
+  Store& code;
+  Gate& gate;
+  HttpServer& server;
+};
+
+struct Call {
+  Services& services;
+  const HttpRequest& request;
+  std::vector<std::string> wildcards;  ///< What each * of the pattern stood for, decoded.
+
+  /// The job that the first wildcard names.
+  [[nodiscard]] Result<Job> job() const;
+
+  /// A whole number, from 0, in the query.
+  [[nodiscard]] Result<std::optional<std::int64_t>> count(std::string_view name) const;
+};
+
+enum class Access : std::uint8_t { kWithToken, kAnyone };
+
+struct Route {
+  std::string_view method;
+  std::string_view pattern;  ///< After kApiPrefix. A * stands for one part of the path.
+  Result<HttpResponse> (*handle)(const Call&);
+  Access access = Access::kWithToken;
+};
+
+std::vector<Route> code_routes();
+std::vector<Route> job_routes();
+std::vector<Route> planning_routes();
+std::vector<Route> result_routes();
+std::vector<Route> server_routes();
+
+}  // namespace tuppence

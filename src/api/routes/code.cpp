@@ -1,0 +1,29 @@
+// Uploading a snapshot's content, of which the server is sent only what it lacks.
+
+#include "api/responses.h"
+#include "api/route.h"
+#include "base/json.h"
+#include "store/content.h"
+
+namespace tuppence {
+namespace {
+
+Result<HttpResponse> find_missing(const Call& call) {
+  std::vector<Digest> missing;
+  for (const Digest& digest : TRY(parse_json_as<std::vector<Digest>>(call.request.body))) {
+    if (!TRY(call.services.code.has(content_key(digest)))) missing.push_back(digest);
+  }
+  return json_response(missing);
+}
+
+Result<HttpResponse> upload(const Call& call) {
+  return json_response(TRY(put_content(call.services.code, call.request.body)));
+}
+
+}  // namespace
+
+std::vector<Route> code_routes() {
+  return {{"POST", "code/missing", find_missing}, {"POST", "code", upload}};
+}
+
+}  // namespace tuppence

@@ -1,0 +1,64 @@
+// Submitting, listing and stopping jobs.
+
+#include <limits>
+
+#include "api/responses.h"
+#include "api/route.h"
+#include "api/views.h"
+#include "base/json.h"
+#include "job/lifecycle.h"
+
+namespace tuppence {
+namespace {
+
+Result<JobView> full_view(const Call& call, const Job& job) {
+  JobView view = view_of(job);
+  view.latest = TRY(MetricStore(call.services.database).latest(job.id));
+  if (view.reason.empty()) view.reason = call.services.controller.waiting_reason(job.id);
+  return view;
+}
+
+Result<HttpResponse> show(const Call& call) {
+  return json_response(TRY(full_view(call, TRY(call.job()))));
+}
+
+Result<HttpResponse> list(const Call& call) {
+  const auto most_over = TRY(call.count("finished")).value_or(std::numeric_limits<int>::max());
+  Json views = Json::array();
+  for (const Job& job : TRY(JobTable(call.services.database).list(most_over))) {
+    views.push_back(TRY(full_view(call, job)));
+  }
+  return json_response(views);
+}
+
+Result<HttpResponse> submit(const Call& call) {
+  auto submission = TRY(parse_json_as<Submission>(call.request.body));
+  if (submission.spec.run.empty()) return bad_input("the job has no 'run'");
+  return json_response(TRY(call.services.controller.submit(std::move(submission), wall_time())));
+}
+
+Result<HttpResponse> cancel(const Call& call) {
+  TRY(call.services.controller.cancel(TRY(call.job()).id, wall_time()));
+  return show(call);
+}
+
+Result<HttpResponse> preempt(const Call& call) {
+  const Duration grace =
+      call.request.parameter("notice") == "false" ? Duration{} : kPreemptionGrace;
+  TRY(call.services.controller.preempt(TRY(call.job()).id, grace));
+  return show(call);
+}
+
+}  // namespace
+
+std::vector<Route> job_routes() {
+  return {
+      {"GET", "jobs", list},
+      {"POST", "jobs", submit},
+      {"GET", "jobs/*", show},
+      {"POST", "jobs/*/cancel", cancel},
+      {"POST", "jobs/*/preempt", preempt},
+  };
+}
+
+}  // namespace tuppence

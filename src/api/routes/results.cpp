@@ -1,0 +1,73 @@
+// What a job has produced: its log, its metrics and its outputs.
+
+#include <algorithm>
+
+#include "api/responses.h"
+#include "api/route.h"
+#include "api/views.h"
+#include "base/json.h"
+#include "control/job_folder.h"
+
+namespace tuppence {
+namespace {
+
+constexpr std::size_t kLargestPieceOfLog = 1 << 20;
+constexpr std::int64_t kMostBuckets = 1 << 20;
+constexpr const char* kRawBytes = "application/octet-stream";
+
+Result<HttpResponse> read_log(const Call& call) {
+  const JobId id = TRY(call.job()).id;
+  LogStore logs(call.services.database);
+  const std::int64_t size = TRY(logs.size(id));
+  const auto tail = TRY(call.count("tail"));
+  const std::int64_t asked = tail ? size - *tail : TRY(call.count("offset")).value_or(0);
+  const std::int64_t offset = std::clamp<std::int64_t>(asked, 0, size);
+  std::string piece = TRY(logs.read(id, offset, kLargestPieceOfLog));
+  return HttpResponse{.headers = {{"content-type", kRawBytes},
+                                  {kOffsetHeader, std::to_string(offset)},
+                                  {kSizeHeader, std::to_string(size)}},
+                      .body = std::move(piece)};
+}
+
+Result<HttpResponse> read_metrics(const Call& call) {
+  std::optional<int> buckets;
+  if (const auto asked = TRY(call.count("buckets"))) {
+    buckets = static_cast<int>(std::clamp<std::int64_t>(*asked, 2, kMostBuckets));
+  }
+  return json_response(TRY(MetricStore(call.services.database).read(TRY(call.job()).id, buckets)));
+}
+
+Result<JobFolder> folder_of(const Call& call) {
+  return JobFolder{call.services.home.job(TRY(call.job()).id)};
+}
+
+Result<HttpResponse> list_outputs(const Call& call) {
+  std::vector<OutputView> views;
+  for (const auto& [path, file] : TRY(TRY(folder_of(call)).outputs())) {
+    std::error_code error;
+    const fs::perms permissions = fs::status(file, error).permissions();
+    views.push_back({path,
+                     percent_encode(path),
+                     {fs::file_size(file, error)},
+                     (permissions & fs::perms::owner_exec) != fs::perms::none});
+  }
+  return json_response(views);
+}
+
+Result<HttpResponse> download_output(const Call& call) {
+  fs::path file = TRY(TRY(folder_of(call)).output(call.wildcards[1]));
+  return HttpResponse{.headers = {{"content-type", kRawBytes}}, .body_file = std::move(file)};
+}
+
+}  // namespace
+
+std::vector<Route> result_routes() {
+  return {
+      {"GET", "jobs/*/log", read_log},
+      {"GET", "jobs/*/metrics", read_metrics},
+      {"GET", "jobs/*/outputs", list_outputs},
+      {"GET", "jobs/*/outputs/*", download_output},
+  };
+}
+
+}  // namespace tuppence

@@ -1,0 +1,45 @@
+// The server itself, and signing in to it.
+
+#include <unistd.h>
+
+#include "api/responses.h"
+#include "api/route.h"
+#include "api/views.h"
+#include "base/json.h"
+#include "base/version.h"
+
+namespace tuppence {
+namespace {
+
+Result<HttpResponse> status(const Call& call) {
+  return json_response(
+      ServerView{::getpid(), loopback_url(call.services.server.port()), std::string(version())});
+}
+
+Result<HttpResponse> stop(const Call& call) {
+  call.services.server.stop();
+  return status(call);
+}
+
+Result<HttpResponse> issue_ticket(const Call& call) {
+  return json_response(call.services.gate.issue_ticket(steady_time()));
+}
+
+Result<HttpResponse> sign_in(const Call& call) {
+  auto fields = TRY(parse_json_as<TextMap>(call.request.body));
+  const auto token = call.services.gate.redeem(fields["ticket"], steady_time());
+  return token ? json_response({{"token", *token}}) : unauthorized_response();
+}
+
+}  // namespace
+
+std::vector<Route> server_routes() {
+  return {
+      {"GET", "server", status},
+      {"POST", "server/stop", stop},
+      {"POST", "tickets", issue_ticket},
+      {"POST", "sign-in", sign_in, Access::kAnyone},
+  };
+}
+
+}  // namespace tuppence

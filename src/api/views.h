@@ -1,0 +1,71 @@
+// What the API gives out. Users' programs read these keys, so they may be added to but not changed.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "job/job.h"
+#include "tracking/points.h"
+
+namespace tuppence {
+
+struct AttemptView {
+  int number = 0;
+  std::string fleet;
+  std::optional<Outcome> outcome;
+  std::optional<int> exit_code;
+  std::string reason;
+  Time started_at;
+  std::optional<Time> ended_at;
+  int checkpoints = 0;
+  bool resumed = false;
+};
+
+struct JobView {
+  JobId id;
+  std::string name;
+  std::string purpose;  ///< "run" or "profile".
+  JobState state = JobState::kQueued;
+  std::string reason;  ///< Why it waits, or why it failed.
+  std::optional<int> exit_code;
+  std::string command;
+  TextMap params;
+  TextMap data;
+  Money cost_usd;
+  Time submitted_at;
+  std::optional<Time> started_at;
+  std::optional<Time> ended_at;
+  std::optional<Progress> progress;
+  std::map<std::string, MetricValue> latest;
+  std::vector<AttemptView> attempts;
+};
+
+/// `reason` and `latest` are left for the caller where the job alone does not tell them.
+JobView view_of(const Job& job);
+
+struct FleetView {
+  std::string name;
+  Machine machine;
+};
+
+struct ServerView {
+  int pid = 0;
+  std::string url;
+  std::string version;
+};
+
+struct OutputView {
+  std::string path;
+  std::string url_path;  ///< Exact even where `path` is not UTF-8.
+  Bytes bytes;
+  bool executable = false;
+};
+
+TUPPENCE_HAS_JSON(JobView);
+TUPPENCE_HAS_JSON(FleetView);
+TUPPENCE_HAS_JSON(ServerView);
+TUPPENCE_HAS_JSON(OutputView);
+
+}  // namespace tuppence

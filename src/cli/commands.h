@@ -1,0 +1,43 @@
+// The list of commands.
+#pragma once
+
+#include <vector>
+
+#include "cli/command.h"
+
+namespace tuppence {
+
+Command run_command();
+Command ls_command();
+Command show_command();
+Command logs_command();
+Command metrics_command();
+Command wait_command();
+Command cancel_command();
+Command preempt_command();
+Command fetch_command();
+Command check_command();
+Command profile_command();
+Command plan_command();
+Command console_command();
+Command data_pack_command();
+Command data_show_command();
+Command server_run_command();
+Command server_status_command();
+Command server_stop_command();
+Command agent_command();
+
+/// In the order of the help.
+inline std::vector<Command> all_commands() {
+  return {run_command(),           ls_command(),          show_command(),      logs_command(),
+          metrics_command(),       wait_command(),        cancel_command(),    preempt_command(),
+          fetch_command(),         check_command(),       profile_command(),   plan_command(),
+          console_command(),       data_pack_command(),   data_show_command(), server_run_command(),
+          server_status_command(), server_stop_command(), agent_command()};
+}
+
+inline std::vector<CommandGroup> all_groups() {
+  return {{"data", "Pack and inspect datasets"}, {"server", "Manage the background server"}};
+}
+
+}  // namespace tuppence

@@ -1,0 +1,61 @@
+// tuppence show
+
+#include "base/json.h"
+#include "cli/commands.h"
+#include "cli/connection.h"
+#include "cli/job_text.h"
+#include "cli/terminal.h"
+
+namespace tuppence {
+namespace {
+
+std::string facts_text(const JobView& job, Time now) {
+  TextMap latest;
+  for (const auto& [name, value] : job.latest) latest[name] = fmt::format("{:.5g}", value.number);
+  std::vector<std::vector<std::string>> rows{
+      {"Job", to_string(job.id)},
+      {"Name", job.name},
+      {"State", std::string(kJobStateNames.of(job.state))},
+      {"Reason", job.reason},
+      {"Exit status", job.exit_code ? std::to_string(*job.exit_code) : ""},
+      {"Command", job.command},
+      {"Parameters", pairs_text(job.params)},
+      {"Data", pairs_text(job.data)},
+      {"Progress", progress_text(job)},
+      {"Metrics", pairs_text(latest)},
+      {"Time", duration_text(job, now)},
+      {"Cost", to_string(job.cost_usd)},
+  };
+  std::erase_if(rows, [](const auto& row) { return row.back().empty(); });
+  return format_table(rows);
+}
+
+std::string attempts_text(const JobView& job, Time now) {
+  if (job.attempts.empty()) return "";
+  std::vector<std::vector<std::string>> rows{
+      {"ATTEMPT", "FLEET", "FROM", "TIME", "CHECKPOINTS", "OUTCOME", "REASON"}};
+  for (const AttemptView& attempt : job.attempts) {
+    const std::string outcome(attempt.outcome ? kOutcomeNames.of(*attempt.outcome) : "under way");
+    rows.push_back({std::to_string(attempt.number), attempt.fleet,
+                    attempt.resumed ? "a checkpoint" : "the start",
+                    to_string(attempt.ended_at.value_or(now) - attempt.started_at),
+                    std::to_string(attempt.checkpoints), outcome,
+                    attempt.reason == outcome ? "" : attempt.reason});
+  }
+  return "\n" + format_table(rows);
+}
+
+Result<Reply> show(const Arguments& arguments) {
+  Client client = TRY(connect_to_server());
+  const JobView job = TRY(client.job(TRY(arguments.job_id())));
+  const std::string last_lines = TRY(last_lines_text(client, job));
+  const Time now = wall_time();
+  return Reply{dump_json(job), facts_text(job, now) + attempts_text(job, now) +
+                                   (last_lines.empty() ? "" : "\n") + last_lines};
+}
+
+}  // namespace
+
+Command show_command() { return {"show", "Show a job and its attempts", {kJobIdParameter}, show}; }
+
+}  // namespace tuppence

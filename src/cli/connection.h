@@ -1,0 +1,16 @@
+// Finds the server of the user's home, and starts it if there is none.
+#pragma once
+
+#include <optional>
+
+#include "api/client.h"
+
+namespace tuppence {
+
+/// The server is started at the first request, and again if it dies while the client is in use.
+Result<Client> connect_to_server();
+
+/// Starts nothing.
+Result<std::optional<Client>> connect_if_running();
+
+}  // namespace tuppence

@@ -1,0 +1,44 @@
+#include "cli/inherited.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fnmatch.h>
+
+namespace tuppence {
+namespace {
+
+constexpr std::array kInherited{
+    // Programs and packages.
+    "PATH", "LD_LIBRARY_PATH", "VIRTUAL_ENV", "CONDA_*", "PYENV_*", "PYTHONPATH", "PYTHONHOME",
+    "PYTHONUSERBASE", "CUDA_HOME", "OPENBLAS_*",
+    // The user, and where their files and caches are.
+    "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LC_*", "TZ", "TMPDIR", "XDG_*_HOME", "HF_HOME",
+    "HF_HUB_*", "TORCH_HOME", "TUPPENCE_HOME",
+    // Reaching a package index.
+    "PIP_*", "UV_*", "*_proxy", "*_PROXY", "SSL_CERT_*", "*_CA_BUNDLE"};
+
+bool is_inherited(const std::string& name) {
+  return std::ranges::any_of(
+      kInherited, [&](const char* pattern) { return ::fnmatch(pattern, name.c_str(), 0) == 0; });
+}
+
+}  // namespace
+
+Result<Environment> inherited_environment(const JobFile& job, const Environment& submitter) {
+  Environment inherited = submitter;
+  std::erase_if(inherited, [](const auto& variable) { return !is_inherited(variable.first); });
+  for (const std::string& name : job.spec.secrets) {
+    const auto secret = submitter.find(name);
+    if (secret == submitter.end()) {
+      const auto place = job.places.find("secrets." + name);
+      return bad_input("{} is not set in your environment", name)
+          .with_remedy("Set it first: export {}=...", name)
+          .at(place == job.places.end() ? "--secret" : place->second);
+    }
+    inherited.insert(*secret);
+  }
+  return inherited;
+}
+
+}  // namespace tuppence

@@ -1,0 +1,13 @@
+// Which of the submitter's environment variables a job gets.
+#pragma once
+
+#include "base/host.h"
+#include "job/job_file.h"
+
+namespace tuppence {
+
+/// Those that find programs, packages and the network, and the job's secrets. The rest are left
+/// behind, so that a job does not depend on something that nobody wrote down.
+Result<Environment> inherited_environment(const JobFile& job, const Environment& submitter);
+
+}  // namespace tuppence

@@ -1,0 +1,136 @@
+#include "cli/job_request.h"
+
+#include "base/folder.h"
+#include "base/host.h"
+#include "base/process.h"
+#include "base/text.h"
+#include "base/unicode.h"
+#include "cli/terminal.h"
+#include "dataset/dataset.h"
+#include "job/job_values.h"
+
+namespace tuppence {
+namespace {
+
+using Kind = Parameter::Kind;
+
+Result<JobRequest> from_file(const fs::path& path) {
+  if (!path_exists(path) || is_folder(path) || path.extension() == ".py" ||
+      path.extension() == ".sh") {
+    return not_found("{} {}", path.native(),
+                     path_exists(path) ? "is not a job file" : "does not exist")
+        .with_remedy("Give a YAML job file, or a command after --, as in: -- python train.py");
+  }
+  JobRequest request{TRY(parse_job_file(TRY(read_file(path)), path)),
+                     resolve_path(path.parent_path())};
+  if (request.spec.name.empty()) {
+    request.spec.name = path.stem() == "job" ? request.folder.filename() : path.stem();
+  }
+  for (auto& [name, uri] : request.spec.data) {
+    if (uri.find("://") == std::string::npos && !uri.starts_with("~/")) {
+      uri = (request.folder / uri).lexically_normal();
+    }
+  }
+  return request;
+}
+
+JobRequest from_command(const std::vector<std::string>& words) {
+  JobRequest request{.folder = resolve_path(".")};
+  request.spec.run = shell_command(words);
+  request.spec.name = one_line(join(words, " "), 60);
+  return request;
+}
+
+Result<std::pair<std::string, std::string>> parse_assignment(std::string_view text) {
+  const auto equals = text.find('=');
+  if (equals == std::string_view::npos) {
+    return bad_input("'{}' has no value", text).with_remedy("Write NAME=VALUE, as in lr=0.1.");
+  }
+  TRY(check_variable_name(text.substr(0, equals)));
+  return std::pair{std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
+}
+
+Result<> amend_variables(const Arguments& arguments, JobSpec& spec) {
+  std::vector<std::string_view> declared;
+  for (const auto& [name, value] : spec.params) declared.push_back(name);
+  for (const std::string& text : arguments.all("--set")) {
+    const auto [name, value] = TRY(at("--set", parse_assignment(text)));
+    if (!declared.empty() && !contains(declared, name)) {
+      remark(fmt::format("warning: the job file has no parameter '{}'. Did you mean '{}'?", name,
+                         nearest_word(name, declared)));
+    }
+    spec.params[name] = value;
+  }
+  for (const std::string& text : arguments.all("--env")) {
+    const auto [name, value] = TRY(at("--env", parse_assignment(text)));
+    spec.env[name] = value;
+  }
+  for (const std::string& name : arguments.all("--secret")) {
+    TRY(at("--secret", check_variable_name(name)));
+    spec.secrets.push_back(name);
+  }
+  return {};
+}
+
+Result<> amend(const Arguments& arguments, JobSpec& spec) {
+  TRY(amend_variables(arguments, spec));
+  for (const std::string& path : arguments.all("--persist")) {
+    spec.persist.push_back(TRY(at("--persist", parse_job_path(path))));
+  }
+  Resources& needs = spec.resources;
+  if (arguments.has("--name")) spec.name = arguments.text("--name");
+  if (arguments.has("--fleet")) needs.fleet = arguments.text("--fleet");
+  if (arguments.has("--gpu")) TRY(at("--gpu", parse_gpu_into(arguments.text("--gpu"), needs)));
+  if (const auto cpus = TRY(arguments.parsed("--cpus", parse_cpus))) needs.cpus = cpus;
+  if (const auto memory = TRY(arguments.parsed("--memory", parse_bytes))) needs.memory = memory;
+  return {};
+}
+
+/// A job travels as JSON, which would change other bytes in silence.
+Result<> check_utf8(const Arguments& arguments) {
+  std::string all = join(arguments.after_dashes, " ");
+  for (const auto& [name, values] : arguments.values) all += " " + join(values, " ");
+  if (is_utf8(all)) return {};
+  return bad_input("the command line is not UTF-8").with_remedy("Put such values in the script.");
+}
+
+}  // namespace
+
+std::vector<Parameter> job_parameters(const std::vector<Parameter>& more) {
+  std::vector<Parameter> parameters{
+      {Kind::kOptional, "JOB", "The job file (default: job.yaml). Or give a command after --"},
+      {Kind::kRepeated, "--set", "Set a parameter", "NAME=VALUE"},
+      {Kind::kRepeated, "--env", "Set an environment variable", "NAME=VALUE"},
+      {Kind::kRepeated, "--secret", "Pass on a variable of yours, and keep it private", "NAME"},
+      {Kind::kRepeated, "--persist", "Restore this path on the next attempt", "PATH"},
+      {Kind::kOptional, "--name", "The job's name", "TEXT"},
+      {Kind::kOptional, "--fleet", "Where to run", "FLEET"},
+      {Kind::kOptional, "--gpu", "GPUs to hold: 1, A100 or A100:8", "GPUS"},
+      {Kind::kOptional, "--cpus", "CPUs to hold", "N"},
+      {Kind::kOptional, "--memory", "Memory to hold, such as 32GB", "SIZE"},
+  };
+  parameters.insert(parameters.end(), more.begin(), more.end());
+  return parameters;
+}
+
+Result<JobRequest> read_job_request(const Arguments& arguments) {
+  TRY(check_utf8(arguments));
+  const bool has_command = !arguments.after_dashes.empty();
+  if (has_command && arguments.has("JOB")) {
+    return bad_input("there is both a job file and a command").with_remedy("Give one of them.");
+  }
+  JobRequest request =
+      has_command ? from_command(arguments.after_dashes)
+                  : TRY(from_file(arguments.has("JOB") ? arguments.text("JOB") : "job.yaml"));
+  TRY(amend(arguments, request.spec));
+  return request;
+}
+
+Result<> pin_datasets(JobRequest& request) {
+  for (auto& [name, uri] : request.spec.data) {
+    uri = TRY(at(request.places["data." + name], Dataset::open(uri)))->uri();
+  }
+  return {};
+}
+
+}  // namespace tuppence

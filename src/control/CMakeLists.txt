@@ -1,0 +1,1 @@
+tuppence_library(control LINKS planner provider tracking)

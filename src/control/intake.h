@@ -1,0 +1,24 @@
+// Turns what a provider has seen of an attempt into what is to be stored. It stores nothing itself.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "provider/provider.h"
+#include "tracking/metric_store.h"
+
+namespace tuppence {
+
+struct Intake {
+  Job job;  ///< As it is after the new records.
+  std::string output;
+  Curves curves;
+  std::optional<std::string> closing_note;  ///< For the log, if the attempt did not end well.
+  bool has_more = false;                    ///< The journal should be read again at once.
+};
+
+/// `job` must be live. Gives nothing if there is no news. An agent that is gone without a last
+/// record has been lost.
+Result<std::optional<Intake>> take_in(const Job& job, const Observation& seen, Time now);
+
+}  // namespace tuppence

@@ -1,0 +1,49 @@
+#include "control/schema.h"
+
+#include <string>
+#include <vector>
+
+#include "tracking/log_store.h"
+#include "tracking/metric_store.h"
+
+namespace tuppence {
+namespace {
+
+/// `job` is the JSON of job/job.h. The other columns repeat what queries need of it.
+constexpr const char* kJobTablesV1 = R"(
+  CREATE TABLE jobs (
+    id INTEGER PRIMARY KEY,
+    is_over INTEGER NOT NULL,
+    workload TEXT NOT NULL,
+    job TEXT NOT NULL
+  );
+  CREATE INDEX jobs_not_over ON jobs (id) WHERE NOT is_over;
+  CREATE INDEX jobs_by_workload ON jobs (workload);
+)";
+
+/// Step N leads from version N to N + 1. Never change one that has been released: add another.
+std::vector<std::string> migrations() {
+  return {std::string(kJobTablesV1) + kLogTablesV1 + kMetricTablesV1};
+}
+
+}  // namespace
+
+Result<Database> open_state(const fs::path& path) {
+  Database database = TRY(Database::open(path));
+  const std::vector<std::string> steps = migrations();
+  auto version = TRY(database.integer("PRAGMA user_version")).value_or(0);
+  if (version < 0 || version > std::ssize(steps)) {
+    return failure("{} has schema version {}, and this release reads up to {}", path.native(),
+                   version, steps.size())
+        .with_remedy("Upgrade Tuppence, or set TUPPENCE_HOME to another folder.");
+  }
+  for (; version < std::ssize(steps); ++version) {
+    TRY(database.transaction(Durability::kPowerCut, [&] {
+      return database.run_script(
+          fmt::format("{} PRAGMA user_version = {};", steps[version], version + 1));
+    }));
+  }
+  return database;
+}
+
+}  // namespace tuppence

@@ -1,0 +1,9 @@
+#include "control/submission.h"
+
+#include "base/json.h"
+
+namespace tuppence {
+
+TUPPENCE_JSON_FIELDS(Submission, spec, snapshot, inherited, profile_for, notes);
+
+}  // namespace tuppence

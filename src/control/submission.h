@@ -1,0 +1,23 @@
+// What a client sends to start a job.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/host.h"
+#include "job/job_spec.h"
+
+namespace tuppence {
+
+struct Submission {
+  JobSpec spec;     ///< With its datasets pinned.
+  Digest snapshot;  ///< Its content must have been uploaded.
+  Environment inherited;
+  std::optional<Duration> profile_for;
+  std::vector<std::string> notes;  ///< For the top of the job's log.
+};
+
+TUPPENCE_HAS_JSON(Submission);
+
+}  // namespace tuppence

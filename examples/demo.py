@@ -36,7 +36,9 @@ def announce(text: str) -> None:
 def show(*arguments: str) -> str:
     """Run a command in full view, and give what it printed."""
     print("$", shlex.join(["tuppence", *arguments]), flush=True)
-    result = subprocess.run(["tuppence", *arguments], stdout=subprocess.PIPE, text=True, check=False)
+    result = subprocess.run(
+        ["tuppence", *arguments], stdout=subprocess.PIPE, text=True, check=False
+    )
     print(result.stdout, end="", flush=True)
     if result.returncode != 0:
         raise SystemExit(result.returncode)
@@ -125,8 +127,12 @@ def demonstrate(pictures: Path | None, extra_settings: list[str]) -> None:
 def main() -> None:
     cache = Path(os.environ.get("TUPPENCE_CACHE") or Path.home() / ".cache/tuppence")
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pictures", nargs="?", type=Path, help="class folders (default: Fashion-MNIST)")
-    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter of job.yaml")
+    parser.add_argument(
+        "pictures", nargs="?", type=Path, help="class folders (default: Fashion-MNIST)"
+    )
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="a parameter of job.yaml"
+    )
     parser.add_argument("--project", type=Path, default=cache / "demo", help="where to work")
     args = parser.parse_args()
     if args.pictures and not args.pictures.is_dir():

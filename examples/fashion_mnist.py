@@ -15,7 +15,18 @@ from PIL import Image
 
 SOURCE = Path("/usr/share/datasets/fashion-mnist")
 SIDE = 28
-CLASSES = ("t-shirt", "trouser", "pullover", "dress", "coat", "sandal", "shirt", "sneaker", "bag", "ankle-boot")
+CLASSES = (
+    "t-shirt",
+    "trouser",
+    "pullover",
+    "dress",
+    "coat",
+    "sandal",
+    "shirt",
+    "sneaker",
+    "bag",
+    "ankle-boot",
+)
 
 
 def write_class_folders(folder: Path) -> None:

@@ -38,7 +38,11 @@ def make_loaders(args: argparse.Namespace) -> tuple[tuppence.torch.Loader, tuppe
     train = tuppence.torch.Loader(
         args.train,
         batch_size=args.batch_size,
-        image=[*(crop if args.least_crop < 1 else centre), transforms.RandomHorizontalFlip(), normalize],
+        image=[
+            *(crop if args.least_crop < 1 else centre),
+            transforms.RandomHorizontalFlip(),
+            normalize,
+        ],
         shuffle=True,
     )
     test = tuppence.torch.Loader(args.test, batch_size=args.batch_size, image=[*centre, normalize])

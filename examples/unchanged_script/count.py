@@ -1,8 +1,8 @@
 """A script that has never heard of Tuppence, and resumes from a file of its own.
 
-    tuppence run --detach job.yaml
-    tuppence preempt ID
-    tuppence logs -f ID
+tuppence run --detach job.yaml
+tuppence preempt ID
+tuppence logs -f ID
 """
 
 import time

@@ -1,0 +1,36 @@
+#include "agent/stop_policy.h"
+
+#include "base/base_testing.h"
+
+namespace tuppence {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr StopOrder kNotice{Outcome::kPreempted, 10s};
+
+TEST(StopPolicy, AScriptThatDoesNotAskGetsSigtermAndThenTheGracePeriod) {
+  EXPECT_EQ(next_move({kNotice, 0s}), StopMove::kTerminate);
+  EXPECT_EQ(next_move({.order = kNotice, .elapsed = 9s, .was_terminated = true}), StopMove::kWait);
+  EXPECT_EQ(next_move({.order = kNotice, .elapsed = 10s, .was_terminated = true}), StopMove::kKill);
+}
+
+TEST(StopPolicy, AScriptThatAsksEndsAtItsCheckpoint) {
+  StopFacts facts{.order = kNotice, .elapsed = 7s, .script_asks = true};
+  EXPECT_EQ(next_move(facts), StopMove::kWait);
+  facts.elapsed = 9s;
+  EXPECT_EQ(next_move(facts), StopMove::kTerminate);
+  facts.script_was_told = true;
+  EXPECT_EQ(next_move(facts), StopMove::kWait);
+  facts.has_checkpointed = true;
+  EXPECT_EQ(next_move(facts), StopMove::kKill);
+}
+
+TEST(StopPolicy, SigtermWaitsAWhileForAFileToClose) {
+  EXPECT_EQ(next_move({.order = kNotice, .elapsed = 4s, .is_mid_write = true}), StopMove::kWait);
+  EXPECT_EQ(next_move({.order = kNotice, .elapsed = 5s, .is_mid_write = true}),
+            StopMove::kTerminate);
+}
+
+}  // namespace
+}  // namespace tuppence

@@ -1,0 +1,67 @@
+#include "image/image_testing.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include <jpeglib.h>
+
+#include "base/random.h"
+
+namespace tuppence {
+
+Pixels make_pixels(Size size, std::uint64_t seed) {
+  Pixels pixels;
+  pixels.reset(size);
+  Random random{seed};
+  for (int y = 0; y < size.height; ++y) {
+    for (int i = 0; i < size.width * kPixelBytes; ++i)
+      pixels.row(y)[i] = i + 3 * y + random.below(90);
+  }
+  return pixels;
+}
+
+std::string make_jpeg(Size size, std::uint64_t seed, const JpegStyle& style) {
+  jpeg_compress_struct jpeg{};
+  jpeg_error_mgr errors{};
+  jpeg.err = jpeg_std_error(&errors);
+  jpeg_create_compress(&jpeg);
+  unsigned char* bytes = nullptr;
+  unsigned long length = 0;
+  jpeg_mem_dest(&jpeg, &bytes, &length);
+
+  jpeg.image_width = size.width;
+  jpeg.image_height = size.height;
+  jpeg.input_components = kPixelBytes;
+  jpeg.in_color_space = JCS_EXT_RGBX;
+  jpeg_set_defaults(&jpeg);
+  jpeg.comp_info[0].h_samp_factor = style.chroma_across;
+  jpeg.comp_info[0].v_samp_factor = style.chroma_down;
+  jpeg.restart_interval = style.restart_interval;
+  if (style.progressive) jpeg_simple_progression(&jpeg);
+
+  jpeg_start_compress(&jpeg, TRUE);
+  Pixels pixels = make_pixels(size, seed);
+  for (int y = 0; y < size.height; ++y) {
+    JSAMPROW row = pixels.row(y);
+    jpeg_write_scanlines(&jpeg, &row, 1);
+  }
+  jpeg_finish_compress(&jpeg);
+  jpeg_destroy_compress(&jpeg);
+
+  std::string encoded(reinterpret_cast<char*>(bytes), length);
+  std::free(bytes);
+  return encoded;
+}
+
+std::vector<std::uint8_t> rgb_of(const PixelView& view) {
+  std::vector<std::uint8_t> rgb;
+  for (int y = 0; y < view.size.height; ++y) {
+    for (int x = 0; x < view.size.width; ++x) {
+      const std::uint8_t* pixel = view.row(y) + x * kPixelBytes;
+      rgb.insert(rgb.end(), pixel, pixel + kChannels);
+    }
+  }
+  return rgb;
+}
+
+}  // namespace tuppence

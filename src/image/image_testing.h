@@ -1,0 +1,27 @@
+// Pictures for tests.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "image/pixels.h"
+
+namespace tuppence {
+
+struct JpegStyle {
+  int chroma_across = 1;  ///< How many pixels share a chroma sample.
+  int chroma_down = 1;
+  bool progressive = false;
+  int restart_interval = 0;
+};
+
+/// Noise on a gradient, in which a misplaced pixel always shows.
+Pixels make_pixels(Size size, std::uint64_t seed);
+
+std::string make_jpeg(Size size, std::uint64_t seed, const JpegStyle& style = {});
+
+/// Red, green and blue of each pixel, row by row.
+std::vector<std::uint8_t> rgb_of(const PixelView& view);
+
+}  // namespace tuppence

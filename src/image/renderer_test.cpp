@@ -1,0 +1,70 @@
+#include "image/renderer.h"
+
+#include <numeric>
+
+#include "base/base_testing.h"
+#include "image/image_testing.h"
+
+namespace tuppence {
+namespace {
+
+using Values = std::vector<std::byte>;
+
+Values render(const std::string& jpeg, const Recipe& recipe, const ResizeKernels& kernels) {
+  Renderer renderer(recipe, kernels);
+  Values out(must(renderer.prepare(jpeg, {7})).area() * kChannels);
+  must(renderer.render(out.data()));
+  return out;
+}
+
+Size random_size(Random& random, int most) {
+  return {1 + random.below(most), 1 + random.below(most)};
+}
+
+GeometricTransform random_transform(Random& random) {
+  switch (random.below(4)) {
+    case 0: return RandomResizedCrop{random_size(random, 70)};
+    case 1: return RandomHorizontalFlip{};
+    case 2: return Resize{random_size(random, 70)};
+    default: return CenterCrop{random_size(random, 70)};
+  }
+}
+
+TEST(Renderer, EveryInstructionSetGivesTheReferencesBytes) {
+  for (std::uint64_t seed = 0; seed < 500; ++seed) {
+    Random random{seed};
+    const std::string jpeg = make_jpeg(random_size(random, 150), seed);
+    Recipe recipe;
+    for (int i = random.below(4); i > 0; --i) recipe.geometry.push_back(random_transform(random));
+
+    const Values expected = render(jpeg, recipe, kReferenceKernels);
+    for (const ResizeKernels& kernels : usable_resize_kernels()) {
+      ASSERT_EQ(render(jpeg, recipe, kernels), expected) << kernels.name << ", seed " << seed;
+    }
+  }
+}
+
+TEST(Taps, AddUpToOneAtAnyScale) {
+  Taps taps;
+  for (const auto& [from, to] : {std::pair{1, 500}, {500, 1}, {60'000, 3}, {333, 224}, {7, 7}}) {
+    taps.compute({from, to, 0, to});
+    EXPECT_EQ(taps.source_length, from);
+    for (int i = 0; i < to; ++i) {
+      ASSERT_EQ(std::reduce(taps.weights_of(i), taps.weights_of(i) + taps.count, 0),
+                1 << kWeightBits);
+    }
+  }
+}
+
+TEST(Framing, ResizeThenCropIsOneStageThatComputesOnlyTheCrop) {
+  Framing framing;
+  Random random{0};
+  framing.reset({500, 375});
+  Resize{.short_side = 256}.apply(framing, random);
+  CenterCrop{{224, 224}}.apply(framing, random);
+  const Stage expected{{0, 0, 500, 375}, {341, 256}, {58, 16, 224, 224}};
+  EXPECT_THAT(framing.stages(), testing::ElementsAre(expected));
+}
+
+}  // namespace
+}  // namespace tuppence

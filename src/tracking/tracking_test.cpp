@@ -1,0 +1,74 @@
+#include <cmath>
+
+#include <gtest/gtest.h>
+#include <rapidcheck/gtest.h>
+
+#include "base/base_testing.h"
+#include "tracking/log_store.h"
+#include "tracking/metric_store.h"
+
+namespace tuppence {
+namespace {
+
+using namespace std::chrono_literals;
+
+Database empty_database() {
+  Database database = must(Database::open(":memory:"));
+  must(database.run_script(std::string(kLogTablesV1) + kMetricTablesV1));
+  return database;
+}
+
+RC_GTEST_PROP(LogStore, AnyRangeIsThatOfTheWholeText, (const std::vector<std::string>& pieces)) {
+  Database database = empty_database();
+  LogStore logs(database);
+  std::string whole;
+  for (const std::string& piece : pieces) {
+    must(logs.append({{1}, 1}, piece));
+    must(logs.append({{2}, 1}, "another job"));
+    whole += piece;
+  }
+  const auto offset = *rc::gen::inRange<std::size_t>(0, whole.size() + 1);
+  const auto most = *rc::gen::inRange<std::size_t>(1, 300);
+  RC_ASSERT(must(logs.read({1}, offset, most)) == whole.substr(offset, most));
+}
+
+TEST(LogStore, ANoteGetsALineOfItsOwn) {
+  Database database = empty_database();
+  LogStore logs(database);
+  must(logs.append({{1}, 1}, "50%"));
+  must(logs.append_note({{1}, 1}, "ended"));
+  EXPECT_EQ(must(logs.read({1}, 0, 100)), "50%\n[tuppence] ended\n");
+}
+
+RC_GTEST_PROP(MetricStore, KeepsEveryPointInOrder, (const std::vector<std::int64_t>& steps)) {
+  Database database = empty_database();
+  MetricStore metrics(database);
+  std::vector<std::pair<std::int64_t, int>> logged;
+  for (const int attempt : {1, 2}) {
+    for (const std::int64_t step : steps) {
+      must(metrics.append({{1}, attempt}, {{"loss", {{step, {0.1}, attempt, Time(5s)}}}}));
+      logged.emplace_back(step, attempt);
+    }
+  }
+  Curves curves = must(metrics.read({1}, std::nullopt));
+  std::vector<std::pair<std::int64_t, int>> stored;
+  for (const Point& point : curves["loss"]) stored.emplace_back(point.step, point.attempt);
+  RC_ASSERT(stored == logged);
+}
+
+TEST(Points, ThinningKeepsASpikeAndANan) {
+  std::vector<Point> points;
+  points.reserve(100'000);
+  for (int step = 0; step < 100'000; ++step) points.push_back({step, {1}});
+  points[31'337].value = {50};
+  points[77'777].value = {NAN};
+
+  const std::vector<Point> thinned = thin_points(points, 100);
+  EXPECT_LE(thinned.size(), 500U);
+  for (const int step : {0, 31'337, 77'777, 99'999}) {
+    EXPECT_EQ(std::ranges::count(thinned, step, &Point::step), 1) << step;
+  }
+}
+
+}  // namespace
+}  // namespace tuppence

@@ -1,0 +1,136 @@
+"""Drives the installed `tuppence` command as a user would, in a home and a project of its own."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+import time
+import urllib.request
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SCRIPTS = Path(sys.executable).parent
+FINAL = ("succeeded", "failed", "cancelled")
+
+
+def eventually(condition, what="the condition"):
+    """Give the condition's first true value. The limit only keeps a broken test from hanging."""
+    deadline = time.monotonic() + 180
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.02)
+    return value
+
+
+def is_alive(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def parent_of(pid):
+    return int(Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[1])
+
+
+def outcomes(job):
+    return [attempt["outcome"] for attempt in job["attempts"]]
+
+
+class Cli:
+    def __init__(self, folder):
+        self.home = folder / "home"
+        self.project = folder / "project"
+        self.project.mkdir()
+        # Jobs run in a copy of the project. Through this folder, tests and jobs signal each other.
+        self.shared = folder / "shared"
+        self.shared.mkdir()
+        self.env = {
+            **os.environ,
+            "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}",
+            "TUPPENCE_HOME": str(self.home),
+        }
+
+    def start(self, *arguments, env=None):
+        return subprocess.Popen(
+            [SCRIPTS / "tuppence", *map(str, arguments)],
+            cwd=self.project,
+            env={**self.env, **(env or {})},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            errors="surrogateescape",
+        )
+
+    def __call__(self, *arguments, status=0, env=None):
+        with self.start(*arguments, env=env) as process:
+            try:
+                out, err = process.communicate(timeout=300)
+            finally:
+                process.kill()
+        assert status in (None, process.returncode), f"{process.returncode}\n{out}\n{err}"
+        return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+
+    def json(self, *arguments, **options):
+        return json.loads(self("--json", *arguments, **options).stdout)
+
+    def get(self, route, token=None):
+        """Ask the API itself."""
+        address, _, own_token = self.json("console", "--no-open")["url"].partition("#token=")
+        headers = {"Authorization": f"Bearer {own_token if token is None else token}"}
+        request = urllib.request.Request(f"{address}api/v1/{route}", headers=headers)
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as response:
+            return json.load(response)
+
+    def write(self, path, text):
+        file = self.project / path
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(textwrap.dedent(text))
+        return file
+
+    def copy_example(self, name):
+        shutil.copytree(ROOT / "examples" / name, self.project, dirs_exist_ok=True)
+
+    def write_job(self, run, **keys):
+        keys["env"] = {"SHARED": str(self.shared), **keys.get("env", {})}
+        self.write("job.yaml", json.dumps({"run": textwrap.dedent(run), **keys}, indent=1))
+
+    def submit(self, run, **keys):
+        self.write_job(run, **keys)
+        return self.json("run", "--detach", "job.yaml")["id"]
+
+    def submit_python(self, script, **keys):
+        self.write("script.py", script)
+        return self.submit("python script.py", **keys)
+
+    def show(self, job):
+        return self.json("show", job)
+
+    def wait(self, job, status=0):
+        return self.json("wait", job, status=status)
+
+    def log(self, job):
+        return self("logs", job).stdout
+
+    def until_logged(self, job, text, times=1):
+        def has_logged():
+            is_over = self.show(job)["state"] in FINAL
+            log = self.log(job)
+            assert log.count(text) >= times or not is_over, log
+            return log.count(text) >= times and log
+
+        return eventually(has_logged, repr(text))
+
+    def until_checkpoints(self, job, count=1):
+        eventually(lambda: self.show(job)["attempts"][-1]["checkpoints"] >= count, "a checkpoint")
+
+    def close(self):
+        if not self.home.exists():
+            return
+        listed = self("ls", "--json", status=None)
+        for job in json.loads(listed.stdout) if listed.returncode == 0 else []:
+            if job["state"] not in FINAL:
+                self("cancel", job["id"])
+        self("server", "stop")

@@ -27,8 +27,8 @@ class StopReasons {
 
   /// The stops that hold now: the server's order, SIGTERM as a notice, SIGHUP as the loss of our
   /// guard, the timeout, and the end of a profile. The times are absent until they have come.
-  std::vector<Stop> check(Instant now, std::optional<Instant> running_since,
-                          std::optional<Instant> first_progress) const;
+  [[nodiscard]] std::vector<Stop> check(Instant now, std::optional<Instant> running_since,
+                                        std::optional<Instant> first_progress) const;
 
  private:
   StopReasons(const Assignment& assignment, const AttemptFolder& folder, File signals)

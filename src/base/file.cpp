@@ -16,7 +16,7 @@ flock whole_file_lock() { return {.l_type = F_WRLCK, .l_whence = SEEK_SET}; }
 
 /// Writes `content` durably to a hidden file beside `path`.
 Result<fs::path> write_draft(const fs::path& path, std::string_view content, Readers readers) {
-  const fs::path draft = path.parent_path() / (".draft-" + random_hex(16));
+  fs::path draft = path.parent_path() / (".draft-" + random_hex(16));
   const int descriptor = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
                                 readers == Readers::kOwnerOnly ? 0600 : 0666);
   if (descriptor < 0) return os_error("write", path.native());

@@ -12,4 +12,4 @@ using Json = nlohmann::json;
 /// Declares the conversions that TUPPENCE_JSON_FIELDS or TUPPENCE_JSON_NAMED defines.
 #define TUPPENCE_HAS_JSON(Type)                \
   void to_json(Json& json, const Type& value); \
-  void from_json(const Json& json, Type& value)
+  void from_json(const Json& json, Type& value)  // NOLINT(bugprone-macro-parentheses)

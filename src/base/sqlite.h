@@ -67,7 +67,7 @@ class Database {
   };
 
   Result<sqlite3_stmt*> prepare(std::string_view sql);
-  Result<> check(int status) const;
+  [[nodiscard]] Result<> check(int status) const;
 
   std::string name_;
   std::unique_ptr<sqlite3, Close> connection_;

@@ -13,11 +13,11 @@ def noisy_picture(width, height, seed):
     return Image.fromarray(levels.clip(0, 255).astype(np.uint8))
 
 
-def write_class_folders(folder, count, classes=3, size=None):
-    """A mix of PNG and of JPEG in each common subsampling, in odd sizes unless one is given."""
+def write_class_folders(folder, count, classes=3):
+    """A mix of PNG and of JPEG in each common subsampling, in odd sizes."""
     random = np.random.default_rng(count)
     for index in range(count):
-        picture = noisy_picture(*(size or random.integers(17, 160, 2)), seed=index)
+        picture = noisy_picture(*(random.integers(17, 260, 2)), seed=index)
         path = folder / f"class{index % classes}" / f"{index:04}"
         path.parent.mkdir(parents=True, exist_ok=True)
         if index % 4 == 3:

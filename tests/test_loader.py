@@ -70,11 +70,27 @@ def test_ranks_share_out_the_same_global_batches(make, world_size):
 def test_a_state_resumes_exactly(make, taken):
     loader = make(seed=5)
     list(loader)
-    list(islice(loader, taken))
+    batches = iter(loader)
+    list(islice(batches, taken))
     resumed = make()
     resumed.load_state_dict(json.loads(json.dumps(loader.state_dict())))
     assert resumed.epoch == 1
     assert [contents(resumed), contents(resumed)] == [contents(loader), contents(loader)]
+
+
+def test_a_loop_that_stops_at_the_last_batch_has_finished_the_epoch(make):
+    loader = make()
+    for epoch in range(3):
+        assert (loader.epoch, len(list(islice(loader, len(loader))))) == (epoch, 7)
+
+
+def test_set_epoch_keeps_a_place_that_has_just_been_restored(make):
+    loader, resumed = make(), make()
+    list(islice(loader, 2))
+    resumed.load_state_dict(loader.state_dict())
+    for epoch, steps in enumerate([5, 7]):
+        resumed.set_epoch(epoch)
+        assert len(list(resumed)) == steps
 
 
 def test_a_changed_global_batch_is_not_silent_and_loses_no_sample(make):

@@ -20,6 +20,8 @@ from tuppence.transforms import Normalize, Transform, describe
 
 BatchT = TypeVar("BatchT")
 
+_RESTORE = object()
+
 
 def _whole(name: str, value: int, least: int) -> int:
     number = operator.index(value)
@@ -95,6 +97,7 @@ class BaseLoader(ABC, Generic[BatchT]):
             "prefetch": _whole("prefetch", prefetch, 1),
             "ranks_on_node": _ranks.ranks_on_node(),
         }
+        self._moved_by: object = None  # The loop that last set the position, or _RESTORE.
         self._open()
 
     @abstractmethod
@@ -107,8 +110,15 @@ class BaseLoader(ABC, Generic[BatchT]):
     def __iter__(self) -> Iterator[BatchT]:
         """Give the rest of this epoch. At its end, `epoch` goes up."""
         _reporting.report({"op": "batch", "global_batch_size": self.global_batch_size})
+        self._moved_by = this_loop = object()
         while (arrays := self._next()) is not None:
-            yield self._convert(arrays)
+            try:
+                yield self._convert(arrays)
+            except GeneratorExit:
+                # zip() and a counted loop take the last batch, and never ask for one more.
+                if self._moved_by is this_loop and self._is_end_of_epoch():
+                    self._next()
+                raise
 
     @property
     def epoch(self) -> int:
@@ -116,9 +126,13 @@ class BaseLoader(ABC, Generic[BatchT]):
         return int(self.state_dict()["position"]["epoch"])
 
     def set_epoch(self, epoch: int) -> None:
-        """Go to the start of an epoch."""
+        """Go to the start of an epoch. The epoch that has just been restored keeps its place."""
+        state = self.state_dict()
+        if state["position"]["epoch"] == epoch and self._moved_by is _RESTORE:
+            return
         position = {"epoch": _whole("epoch", epoch, 0), "offset": 0}
-        self.load_state_dict({**self.state_dict(), "position": position})
+        if position != state["position"]:
+            self.load_state_dict({**state, "position": position})
 
     def state_dict(self) -> dict[str, Any]:
         """Plain JSON, equal on all ranks, that counts the batches handed over so far."""
@@ -131,6 +145,7 @@ class BaseLoader(ABC, Generic[BatchT]):
         self._recover_from_fork()
         with self._lock:
             _native.loader_restore(self._handle.pointer, json.dumps(dict(state)).encode())
+        self._moved_by = _RESTORE
         if state["global_batch_size"] != self.global_batch_size:
             warnings.warn(
                 f"the global batch was {state['global_batch_size']} and is now "
@@ -157,6 +172,10 @@ class BaseLoader(ABC, Generic[BatchT]):
             state = self._read_state()
             self._open()
             _native.loader_restore(self._handle.pointer, json.dumps(state).encode())
+
+    def _is_end_of_epoch(self) -> bool:
+        handle = self._handle
+        return not handle.is_inherited() and bool(_native.loader_is_end_of_epoch(handle.pointer))
 
     def _next(self) -> Arrays | None:
         self._recover_from_fork()

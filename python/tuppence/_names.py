@@ -10,7 +10,7 @@ import subprocess
 import sysconfig
 from pathlib import Path
 
-from tuppence._errors import InputError
+from tuppence._errors import InputError, NotFoundError
 
 _JOB_FILE = Path("job.yaml")
 
@@ -32,5 +32,11 @@ def resolve(dataset: str | os.PathLike[str]) -> str:
     if pinned := os.environ.get("TUPPENCE_DATA_" + dataset.upper().replace("-", "_")):
         return pinned
     if "TUPPENCE_JOB_ID" not in os.environ and _JOB_FILE.is_file():
-        return _datasets_in(_JOB_FILE).get(dataset, dataset)
+        if listed := _datasets_in(_JOB_FILE).get(dataset):
+            return listed
+    if not os.path.exists(dataset):
+        raise NotFoundError(
+            f"there is no dataset called {dataset!r}\n"
+            "Give a path, or list it under 'data' in the job file and use: tuppence run job.yaml"
+        )
     return dataset

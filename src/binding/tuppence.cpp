@@ -89,11 +89,11 @@ TuppenceError* tuppence_dataset_sample(const TuppenceDataset* dataset, std::uint
                                        std::int64_t* label) {
   return guarded([&]() -> Result<> {
     std::string name = TRY(dataset->dataset->key(index));
-    std::string bytes;
-    TRY(at(name, dataset->dataset->read_image(index, bytes)));
+    EncodedImage encoded;
+    TRY(at(name, dataset->dataset->read_image(index, encoded)));
     *label = TRY(dataset->dataset->label(index));
     *key = new OwnedBytes(std::move(name));
-    *image = new OwnedBytes(std::move(bytes));
+    *image = new OwnedBytes(std::move(encoded.bytes));
     return {};
   });
 }
@@ -110,6 +110,10 @@ TuppenceError* tuppence_loader_open(const TuppenceDataset* dataset, const char* 
 
 std::uint64_t tuppence_loader_steps_per_epoch(const TuppenceLoader* loader) {
   return loader->loader.options().order.steps_per_epoch();
+}
+
+bool tuppence_loader_is_end_of_epoch(const TuppenceLoader* loader) {
+  return loader->loader.options().order.is_end_of_epoch(loader->loader.state().position);
 }
 
 TuppenceError* tuppence_loader_state(const TuppenceLoader* loader, TuppenceBytes** state) {

@@ -51,6 +51,7 @@ TuppenceError* tuppence_dataset_sample(const TuppenceDataset* dataset, std::uint
 TuppenceError* tuppence_loader_open(const TuppenceDataset* dataset, const char* options,
                                     TuppenceLoader** loader);
 std::uint64_t tuppence_loader_steps_per_epoch(const TuppenceLoader* loader);
+bool tuppence_loader_is_end_of_epoch(const TuppenceLoader* loader);
 TuppenceError* tuppence_loader_state(const TuppenceLoader* loader, TuppenceBytes** state);
 TuppenceError* tuppence_loader_restore(TuppenceLoader* loader, const char* state);
 

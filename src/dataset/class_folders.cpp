@@ -30,15 +30,15 @@ class Lister {
       }
       const auto first = std::ssize(found_.files);
       TRY(add_folder(name));
-      std::ranges::stable_sort(found_.files.begin() + first, found_.files.end(), {}, folder_of);
+      std::ranges::sort(found_.files.begin() + first, found_.files.end(), {}, folder_then_name);
       found_.classes.push_back(name);
     }
     return std::move(found_);
   }
 
  private:
-  static std::string_view folder_of(const SourceFile& file) {
-    return std::string_view(file.key).substr(0, file.key.rfind('/'));
+  static std::pair<std::string_view, std::string_view> folder_then_name(const SourceFile& file) {
+    return {std::string_view(file.key).substr(0, file.key.rfind('/')), file.key};
   }
 
   Result<> add_folder(const fs::path& folder) {

@@ -36,11 +36,8 @@ Dataset::Dataset(std::unique_ptr<Store> store, Version version, Manifest manifes
 
 Result<std::string> Dataset::key(std::uint64_t index) const {
   const Place place = TRY(locate(index));
-  const auto* keys = TRY(open_once(place.open->mutex, place.open->keys, [&] {
-    return BytesColumn::open(*store_, place.shard->key, place.shard->samples);
-  }));
   std::string key;
-  TRY(keys->read(place.row, key));
+  TRY(read_bytes(place, place.shard->key, place.open->keys, key));
   return key;
 }
 
@@ -52,12 +49,19 @@ Result<std::int32_t> Dataset::label(std::uint64_t index) const {
   return (*labels)[place.row];
 }
 
-Result<> Dataset::read_image(std::uint64_t index, std::string& image) const {
+Result<> Dataset::read_image(std::uint64_t index, EncodedImage& image) const {
   const Place place = TRY(locate(index));
-  const auto* images = TRY(open_once(place.open->mutex, place.open->images, [&] {
-    return BytesColumn::open(*store_, place.shard->image, place.shard->samples);
-  }));
-  return images->read(place.row, image);
+  image.entry_points.clear();
+  if (const auto& ref = place.shard->entry_points) {
+    TRY(read_bytes(place, *ref, place.open->entry_points, image.entry_points));
+  }
+  return read_bytes(place, place.shard->image, place.open->images, image.bytes);
+}
+
+Result<> Dataset::read_bytes(const Place& place, const ColumnRef& ref,
+                             std::optional<BytesColumn>& column, std::string& value) const {
+  const auto open = [&] { return BytesColumn::open(*store_, ref, place.shard->samples); };
+  return TRY(open_once(place.open->mutex, column, open))->read(place.row, value);
 }
 
 Result<Dataset::Place> Dataset::locate(std::uint64_t index) const {

@@ -11,6 +11,7 @@
 
 #include "dataset/manifest.h"
 #include "dataset/versions.h"
+#include "image/encoded_image.h"
 
 namespace tuppence {
 
@@ -30,8 +31,8 @@ class Dataset {
   [[nodiscard]] Result<std::string> key(std::uint64_t index) const;
   [[nodiscard]] Result<std::int32_t> label(std::uint64_t index) const;
 
-  /// Gives the bytes of the original file. Reuses the memory of `image`.
-  [[nodiscard]] Result<> read_image(std::uint64_t index, std::string& image) const;
+  /// Reuses the memory of `image`.
+  [[nodiscard]] Result<> read_image(std::uint64_t index, EncodedImage& image) const;
 
  private:
   /// The columns of a shard that have been opened. Training never needs the keys.
@@ -39,6 +40,7 @@ class Dataset {
     std::mutex mutex;
     std::optional<BytesColumn> keys;
     std::optional<BytesColumn> images;
+    std::optional<BytesColumn> entry_points;
     std::optional<std::vector<std::int32_t>> labels;
   };
 
@@ -49,6 +51,8 @@ class Dataset {
   };
 
   [[nodiscard]] Result<Place> locate(std::uint64_t index) const;
+  [[nodiscard]] Result<> read_bytes(const Place& place, const ColumnRef& ref,
+                                    std::optional<BytesColumn>& column, std::string& value) const;
 
   std::unique_ptr<Store> store_;
   Version version_;

@@ -39,9 +39,9 @@ TEST_F(DatasetTest, EverySampleComesBackAcrossManyShards) {
   const auto dataset = must(Dataset::open(packed.uri));
   ASSERT_EQ(dataset->size(), 90U);
   for (std::uint64_t i = 0; i < dataset->size(); ++i) {
-    std::string image;
+    EncodedImage image;
     must(dataset->read_image(i, image));
-    EXPECT_EQ(image, must(read_file(scratch / "source" / must(dataset->key(i)))));
+    EXPECT_EQ(image.bytes, must(read_file(scratch / "source" / must(dataset->key(i)))));
     EXPECT_EQ(must(dataset->label(i)), i / 30);
   }
   EXPECT_FALSE(dataset->label(90));

@@ -6,11 +6,12 @@
 
 namespace tuppence {
 
-Result<> DatasetWriter::add(std::string_view key, std::string_view image, std::int32_t label) {
+Result<> DatasetWriter::add(std::string_view key, const EncodedImage& image, std::int32_t label) {
   keys_.add(key);
-  images_.add(image);
+  images_.add(image.bytes);
+  entry_points_.add(image.entry_points);
   labels_.push_back(label);
-  if (ends_shard(key, image.size())) return finish_shard();
+  if (ends_shard(key, image.bytes.size())) return finish_shard();
   return {};
 }
 
@@ -35,6 +36,8 @@ Result<> DatasetWriter::finish_shard() {
   shard.image = TRY(put(images_.finish()));
   shard.key = TRY(put(keys_.finish()));
   shard.label = TRY(put(encode_int_column(std::exchange(labels_, {}))));
+  if (entry_points_.value_bytes() > 0) shard.entry_points = TRY(put(entry_points_.finish()));
+  entry_points_ = {};
   manifest_.shards.push_back(std::move(shard));
   return {};
 }

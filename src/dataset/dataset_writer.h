@@ -9,6 +9,7 @@
 #include "base/units.h"
 #include "dataset/manifest.h"
 #include "dataset/versions.h"
+#include "image/encoded_image.h"
 
 namespace tuppence {
 
@@ -27,7 +28,7 @@ class DatasetWriter {
  public:
   explicit DatasetWriter(Store& store, ShardSizes sizes = {}) : store_(store), sizes_(sizes) {}
 
-  Result<> add(std::string_view key, std::string_view image, std::int32_t label);
+  Result<> add(std::string_view key, const EncodedImage& image, std::int32_t label);
   Result<Version> publish(std::vector<std::string> classes);
 
   [[nodiscard]] const Manifest& manifest() const { return manifest_; }
@@ -42,6 +43,7 @@ class DatasetWriter {
   Manifest manifest_;
   BytesColumnWriter keys_;
   BytesColumnWriter images_;
+  BytesColumnWriter entry_points_;
   std::vector<std::int32_t> labels_;
 };
 

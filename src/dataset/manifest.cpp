@@ -5,7 +5,7 @@
 namespace tuppence {
 
 TUPPENCE_JSON_FIELDS(ColumnRef, digest, bytes);
-TUPPENCE_JSON_FIELDS(Shard, samples, key, image, label);
+TUPPENCE_JSON_FIELDS(Shard, samples, key, image, label, entry_points);
 TUPPENCE_JSON_FIELDS(Manifest, classes, shards);
 
 constexpr int kManifestFormat = 1;
@@ -18,8 +18,9 @@ std::uint64_t Manifest::samples() const {
 
 std::uint64_t Manifest::bytes() const {
   std::uint64_t total = 0;
-  for (const Shard& shard : shards)
-    total += shard.key.bytes + shard.image.bytes + shard.label.bytes;
+  for (const auto& [samples, key, image, label, entry_points] : shards) {
+    total += key.bytes + image.bytes + label.bytes + (entry_points ? entry_points->bytes : 0);
+  }
   return total;
 }
 

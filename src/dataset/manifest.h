@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,7 @@ struct Shard {
   ColumnRef key;
   ColumnRef image;
   ColumnRef label;
+  std::optional<ColumnRef> entry_points;  ///< Absent if no picture has any.
 };
 
 struct Manifest {

@@ -15,7 +15,7 @@ constexpr Bytes kLargestFile = gigabytes(1);
 
 /// Files are checked a chunk at a time, while the chunk before is written.
 using Chunk = std::span<const SourceFile>;
-using Pictures = std::vector<Result<std::string>>;
+using Pictures = std::vector<Result<EncodedImage>>;
 
 Chunk take_chunk(Chunk& rest, int threads) {
   const std::size_t most_files = std::size_t{256} * threads;
@@ -27,14 +27,11 @@ Chunk take_chunk(Chunk& rest, int threads) {
   return std::exchange(rest, rest.subspan(count)).first(count);
 }
 
-Result<std::string> read_picture(const fs::path& source, const SourceFile& file) {
+Result<EncodedImage> read_picture(const fs::path& source, const SourceFile& file) {
   if (file.size > kLargestFile) {
     return bad_input("{} is over the limit of {}", to_string(file.size), to_string(kLargestFile));
   }
-  thread_local Pixels buffer;
-  std::string bytes = TRY(read_file(source / file.key));
-  TRY(check_image(bytes, buffer));
-  return bytes;
+  return index_image(TRY(read_file(source / file.key)));
 }
 
 std::future<Pictures> start_reading(const fs::path& source, Chunk chunk, int threads) {

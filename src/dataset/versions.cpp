@@ -77,10 +77,10 @@ Result<Version> find_version(const Store& store, std::string_view wanted) {
 Result<Version> publish_version(Store& store, const Digest& manifest) {
   while (true) {
     const std::vector<int> numbers = TRY(numbers_newest_first(store));
-    const Version newest = numbers.empty() ? Version{} : TRY(read_version(store, numbers.front()));
+    Version newest = numbers.empty() ? Version{} : TRY(read_version(store, numbers.front()));
     if (newest.manifest == manifest) return newest;
 
-    const Version version{newest.number + 1, manifest};
+    Version version{newest.number + 1, manifest};
     if (TRY(store.create(key_of(version.number), encode_stored(version, kVersionFormat))))
       return version;
   }

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <memory>
-#include <string_view>
+#include <string>
 
 #include "base/error.h"
+#include "image/encoded_image.h"
+#include "image/kernels.h"
 #include "image/pixels.h"
 
 namespace tuppence {
@@ -21,10 +23,12 @@ class Decoder {
   virtual Result<PixelView> decode(const Rect& part, Pixels& buffer) = 0;
 };
 
-/// Tells the format by the bytes, which must outlive the decoder.
-Result<std::unique_ptr<Decoder>> open_image(std::string_view bytes);
+/// Tells the format by the bytes. `image` must outlive the decoder.
+Result<std::unique_ptr<Decoder>> open_image(const EncodedImage& image,
+                                            const Kernels& kernels = usable_kernels().front());
 
-/// Decodes all of the picture, to find out whether it is damaged.
-Result<> check_image(std::string_view bytes, Pixels& buffer);
+/// Decodes all of the picture, and fails if it is damaged. Adds the entry points that make its
+/// crops quicker to decode, if it can have them.
+Result<EncodedImage> index_image(std::string bytes);
 
 }  // namespace tuppence

@@ -15,9 +15,20 @@ Rect random_part(Size size, Random& random) {
   return {x, y, 1 + random.below(size.width - x), 1 + random.below(size.height - y)};
 }
 
+std::vector<std::uint8_t> decode(const EncodedImage& image, const Rect& part,
+                                 const Kernels& kernels = usable_kernels().front()) {
+  Pixels buffer;
+  return rgb_of(must(must(open_image(image, kernels))->decode(part, buffer)));
+}
+
+std::vector<std::uint8_t> part_of_whole(const std::string& jpeg, Size size, const Rect& part) {
+  const EncodedImage plain{jpeg};
+  Pixels buffer;
+  return rgb_of(must(must(open_image(plain))->decode(Rect::all_of(size), buffer)).crop(part));
+}
+
 TEST(Decoder, ACropEqualsThatPartOfAWholeDecode) {
-  constexpr std::array<std::pair<int, int>, 5> kSubsamplings{
-      {{1, 1}, {2, 1}, {1, 2}, {2, 2}, {4, 1}}};
+  constexpr std::array<Size, 5> kSubsamplings{{{1, 1}, {2, 1}, {1, 2}, {2, 2}, {4, 1}}};
   for (std::uint64_t seed = 0; seed < 3000; ++seed) {
     Random random{seed};
     const Size size{1 + random.below(90), 1 + random.below(90)};
@@ -25,30 +36,85 @@ TEST(Decoder, ACropEqualsThatPartOfAWholeDecode) {
     const std::string jpeg =
         make_jpeg(size, seed, {across, down, random.below(4) == 0, random.below(3)});
     const Rect part = random_part(size, random);
-
-    Pixels whole;
-    Pixels cropped;
-    const PixelView expected = must(must(open_image(jpeg))->decode(Rect::all_of(size), whole));
-    const PixelView got = must(must(open_image(jpeg))->decode(part, cropped));
-    ASSERT_EQ(rgb_of(got), rgb_of(expected.crop(part))) << "seed " << seed;
+    ASSERT_EQ(decode({jpeg}, part), part_of_whole(jpeg, size, part)) << "seed " << seed;
   }
 }
 
+/// Large enough to be worth entry points.
+Size indexable_size(Random& random) { return {150 + random.below(150), 8 + random.below(50)}; }
+
+JpegStyle common_style(Random& random) {
+  constexpr std::array<Size, 3> kSubsamplings{{{1, 1}, {2, 1}, {2, 2}}};
+  const auto [across, down] = kSubsamplings[random.below(3)];
+  return {.chroma_across = across,
+          .chroma_down = down,
+          .restart_interval = random.below(2) * random.below(9),
+          .quality = 90 + random.below(11),
+          .grey = random.below(6) == 0};
+}
+
+TEST(EntryPoints, GiveTheLibrarysPixelsForAnyCropOnEveryInstructionSet) {
+  for (std::uint64_t seed = 0; seed < 600; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random{seed};
+    const Size size = indexable_size(random);
+    const EncodedImage image = must(index_image(make_jpeg(size, seed, common_style(random))));
+    ASSERT_FALSE(image.entry_points.empty());
+    ASSERT_LE(image.entry_points.size(), image.bytes.size() / 24);
+
+    const Rect part = random_part(size, random);
+    const auto expected = part_of_whole(image.bytes, size, part);
+    for (const Kernels& kernels : usable_kernels())
+      ASSERT_EQ(decode(image, part, kernels), expected) << kernels.name;
+  }
+}
+
+TEST(EntryPoints, AreLeftOutWhereOnlyTheLibraryIsRight) {
+  for (const JpegStyle& style : {JpegStyle{.progressive = true}, JpegStyle{.chroma_across = 4},
+                                 JpegStyle{.coded_as_rgb = true}}) {
+    EXPECT_TRUE(must(index_image(make_jpeg({300, 40}, 1, style))).entry_points.empty());
+  }
+}
+
+/// Worth running under the sanitizers, which see a stray access that does not crash.
+TEST(EntryPoints, AnyDamageToThemOrThePictureIsAnErrorOrAPictureButNeverACrash) {
+  int errors = 0;
+  for (std::uint64_t seed = 0; seed < 50; ++seed) {
+    Random random{seed};
+    const Size size = indexable_size(random);
+    const EncodedImage sound = must(index_image(make_jpeg(size, seed, common_style(random))));
+    for (int trial = 0; trial < 300; ++trial) {
+      EncodedImage image = sound;
+      std::string& victim = trial % 3 == 0 ? image.entry_points : image.bytes;
+      const int reach = trial % 3 == 1 ? 700 : static_cast<int>(victim.size());  // 700: the header.
+      for (int i = random.below(3); i >= 0; --i)
+        victim[random.below(reach)] = static_cast<char>(random.next());
+      if (trial % 10 == 0) victim.resize(random.below(reach));
+
+      Pixels buffer;
+      const auto decoded = open_image(image).and_then([&](const auto& decoder) {
+        return decoder->decode(random_part(decoder->size(), random), buffer);
+      });
+      errors += decoded ? 0 : 1;
+    }
+  }
+  EXPECT_GT(errors, 1000);
+}
+
 TEST(Decoder, AJpegCutAtAnyByteIsAnError) {
-  Pixels buffer;
   for (const bool progressive : {false, true}) {
     const std::string jpeg = make_jpeg({24, 24}, 1, {.progressive = progressive});
     for (std::size_t length = 0; length < jpeg.size() - 2; ++length) {
-      ASSERT_FALSE(check_image(jpeg.substr(0, length), buffer)) << length;
+      ASSERT_FALSE(index_image(jpeg.substr(0, length))) << length;
     }
-    EXPECT_TRUE(check_image(jpeg + "trailing bytes", buffer));
+    EXPECT_TRUE(index_image(jpeg + "trailing bytes"));
   }
 }
 
 TEST(Decoder, AHeaderThatClaimsTooManyPixelsIsRefused) {
   std::string jpeg = make_jpeg({8, 8}, 1);
   jpeg.replace(jpeg.find("\xFF\xC0") + 5, 4, "\xEA\x60\xEA\x60");
-  EXPECT_THAT(error_of(open_image(jpeg)), HasSubstr("60000x60000 pixels is over the limit"));
+  EXPECT_THAT(error_of(index_image(jpeg)), HasSubstr("60000x60000 pixels is over the limit"));
 }
 
 }  // namespace

@@ -34,6 +34,10 @@ std::string make_jpeg(Size size, std::uint64_t seed, const JpegStyle& style) {
   jpeg.input_components = kPixelBytes;
   jpeg.in_color_space = JCS_EXT_RGBX;
   jpeg_set_defaults(&jpeg);
+  jpeg_set_quality(&jpeg, style.quality, TRUE);
+  if (style.grey) jpeg_set_colorspace(&jpeg, JCS_GRAYSCALE);
+  if (style.coded_as_rgb) jpeg_set_colorspace(&jpeg, JCS_RGB);
+  jpeg.optimize_coding = static_cast<boolean>(seed % 2);
   jpeg.comp_info[0].h_samp_factor = style.chroma_across;
   jpeg.comp_info[0].v_samp_factor = style.chroma_down;
   jpeg.restart_interval = style.restart_interval;

@@ -14,6 +14,9 @@ struct JpegStyle {
   int chroma_down = 1;
   bool progressive = false;
   int restart_interval = 0;
+  int quality = 75;
+  bool grey = false;
+  bool coded_as_rgb = false;
 };
 
 /// Noise on a gradient, in which a misplaced pixel always shows.

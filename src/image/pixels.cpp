@@ -1,6 +1,7 @@
 #include "image/pixels.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace tuppence {
 
@@ -17,9 +18,19 @@ Result<> check_pixel_limit(Size size) {
   return bad_input("{}x{} pixels is over the limit of 250 million", size.width, size.height);
 }
 
+bool have_same_colours(const PixelView& a, const PixelView& b) {
+  if (a.size != b.size) return false;
+  for (int y = 0; y < a.size.height; ++y) {
+    for (std::ptrdiff_t at = 0; at < a.size.width * kPixelBytes; at += kPixelBytes) {
+      if (std::memcmp(a.row(y) + at, b.row(y) + at, kChannels) != 0) return false;
+    }
+  }
+  return true;
+}
+
 void Pixels::reset(Size size) {
   size_ = size;
-  const std::size_t needed = (size.area() + 1) * kPixelBytes;
+  const std::size_t needed = size.area() * kPixelBytes + kKernelSlack;
   if (bytes_.size() < needed) bytes_.resize(needed);
 }
 

@@ -55,7 +55,12 @@ struct PixelView {
   }
 };
 
-/// Interleaved pixels in a buffer that is reused from picture to picture.
+bool have_same_colours(const PixelView& a, const PixelView& b);
+
+/// A kernel that takes a `count` of samples may read and write up to this many bytes more.
+inline constexpr int kKernelSlack = 128;
+
+/// Interleaved pixels in a buffer that is reused from picture to picture. It ends in kKernelSlack.
 class Pixels {
  public:
   /// Leaves the content unspecified.

@@ -16,8 +16,8 @@ void interleave(const Planes& planes, Pixels& pixels) {
 
 }  // namespace
 
-Result<Size> Renderer::prepare(std::string_view encoded, Random random) {
-  decoder_ = TRY(open_image(encoded));
+Result<Size> Renderer::prepare(const EncodedImage& encoded, Random random) {
+  decoder_ = TRY(open_image(encoded, kernels_));
   framing_.reset(decoder_->size());
   for (const GeometricTransform& transform : recipe_.geometry) {
     std::visit([&](const auto& step) { step.apply(framing_, random); }, transform);
@@ -57,12 +57,11 @@ Result<> Renderer::run_stage(std::size_t index, const Planes& out) {
 
   // Across first, and rounded to bytes in between, as Pillow does.
   resized_across_.reset({visible.width, needed.height});
-  for (int y = 0; y < needed.height; ++y) {
-    kernels_.across(input.row(y), across_, resized_across_.row(y));
-  }
+  kernels_.resize_across(input, across_, resized_across_);
   const int left = mirrored ? window.right() - visible.right() : visible.x - window.x;
   const Planes target = out.from(left, visible.y - window.y);
-  for (int y = 0; y < visible.height; ++y) kernels_.down(resized_across_.view(), down_, y, target);
+  for (int y = 0; y < visible.height; ++y)
+    kernels_.resize_down(resized_across_.view(), down_, y, target);
   return {};
 }
 

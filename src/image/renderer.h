@@ -3,12 +3,11 @@
 
 #include <cstddef>
 #include <memory>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "image/decoder.h"
-#include "image/resize_kernels.h"
+#include "image/kernels.h"
 #include "image/transforms.h"
 
 namespace tuppence {
@@ -16,12 +15,12 @@ namespace tuppence {
 /// For one thread. It keeps its working memory from picture to picture.
 class Renderer {
  public:
-  explicit Renderer(Recipe recipe, const ResizeKernels& kernels = usable_resize_kernels().front())
+  explicit Renderer(Recipe recipe, const Kernels& kernels = usable_kernels().front())
       : recipe_(std::move(recipe)), kernels_(kernels) {}
 
   /// Reads the header, makes every random choice, and gives the size of the output. `encoded` must
   /// last until `render` has returned.
-  Result<Size> prepare(std::string_view encoded, Random random);
+  Result<Size> prepare(const EncodedImage& encoded, Random random);
 
   /// Writes the prepared picture in the shape (3, height, width), as bytes, or as floats if the
   /// recipe normalizes.
@@ -32,7 +31,7 @@ class Renderer {
   Planes scratch_planes(Size size);
 
   Recipe recipe_;
-  ResizeKernels kernels_;
+  Kernels kernels_;
   std::unique_ptr<Decoder> decoder_;
   Framing framing_;
   Taps across_;

@@ -10,7 +10,7 @@ namespace {
 
 using Values = std::vector<std::byte>;
 
-Values render(const std::string& jpeg, const Recipe& recipe, const ResizeKernels& kernels) {
+Values render(const EncodedImage& jpeg, const Recipe& recipe, const Kernels& kernels) {
   Renderer renderer(recipe, kernels);
   Values out(must(renderer.prepare(jpeg, {7})).area() * kChannels);
   must(renderer.render(out.data()));
@@ -33,12 +33,14 @@ GeometricTransform random_transform(Random& random) {
 TEST(Renderer, EveryInstructionSetGivesTheReferencesBytes) {
   for (std::uint64_t seed = 0; seed < 500; ++seed) {
     Random random{seed};
-    const std::string jpeg = make_jpeg(random_size(random, 150), seed);
+    const Size size = random_size(random, 150);
+    const int chroma = 1 + random.below(2);
+    const EncodedImage jpeg = must(index_image(make_jpeg(size, seed, {chroma, chroma})));
     Recipe recipe;
     for (int i = random.below(4); i > 0; --i) recipe.geometry.push_back(random_transform(random));
 
     const Values expected = render(jpeg, recipe, kReferenceKernels);
-    for (const ResizeKernels& kernels : usable_resize_kernels()) {
+    for (const Kernels& kernels : usable_kernels()) {
       ASSERT_EQ(render(jpeg, recipe, kernels), expected) << kernels.name << ", seed " << seed;
     }
   }

@@ -58,7 +58,7 @@ bool Pipeline::front_is_ready() const {
 void Pipeline::work(const std::stop_token& stop) {
   pthread_setname_np(pthread_self(), "tuppence-loader");
   Renderer renderer(options_.recipe);
-  std::string encoded;
+  EncodedImage encoded;
 
   std::unique_lock lock(mutex_);
   Slot* slot = nullptr;
@@ -78,7 +78,7 @@ void Pipeline::work(const std::stop_token& stop) {
 }
 
 Result<> Pipeline::load_sample(Slot& slot, std::size_t place, Renderer& renderer,
-                               std::string& encoded) try {
+                               EncodedImage& encoded) try {
   const std::uint64_t sample = slot.step.samples[place];
   slot.batch.labels[place] = TRY(dataset_->label(sample));
   TRY(dataset_->read_image(sample, encoded));

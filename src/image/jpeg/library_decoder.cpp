@@ -1,4 +1,4 @@
-#include "image/jpeg_decoder.h"
+#include "image/jpeg/library_decoder.h"
 
 #include <algorithm>
 #include <array>

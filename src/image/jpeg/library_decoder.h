@@ -1,4 +1,5 @@
-// JPEG through libjpeg-turbo, which decodes only the blocks under a crop.
+// Any JPEG, through libjpeg-turbo. It makes pixels only under a crop, but must read the codes of
+// all that is above and beside it.
 #pragma once
 
 #include "image/decoder.h"

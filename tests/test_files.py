@@ -1,6 +1,7 @@
 """The files that go into a job, and those that come out."""
 
 import os
+import subprocess
 
 from harness import outcomes
 
@@ -21,6 +22,17 @@ def test_the_snapshot_honours_gitignore_and_keeps_modes_and_links(cli):
     (cli.project / "out").symlink_to("../shared")
     listed = cli("run", "--", "./tool").stdout.split()
     assert listed == ["./.gitignore", "./empty", "./keep.log", "./out", "./tool", "outside"]
+
+
+def test_what_is_ignored_can_be_reached_by_a_link_or_by_committing_it(cli):
+    cli.write(".gitignore", "data/\n")
+    for name in ("linked", "committed", "other"):
+        cli.write(f"data/{name}", f"{name} ")
+    (cli.project / "link").symlink_to("data/linked")
+    subprocess.run(
+        "git init -q && git add -f data/committed", shell=True, cwd=cli.project, check=True
+    )
+    assert cli("run", "--", "bash", "-c", "cat link data/*").stdout == "linked committed "
 
 
 def test_a_huge_file_is_named_and_not_copied(cli):
@@ -70,6 +82,19 @@ def test_an_output_of_a_preempted_attempt_stays_until_replaced(cli):
     cli("preempt", job)
     assert outcomes(cli.wait(job)) == ["preempted", "succeeded"]
     assert fetched(cli, job) == {"best": "1\n", "last": "2\n"}
+
+
+def test_the_checkpoint_of_a_failed_job_can_be_fetched(cli):
+    job = cli.submit_python("""
+        import tuppence
+        for word in ("old", "new"):
+            with tuppence.checkpoint() as folder:
+                (folder / "state").write_text(word)
+        raise SystemExit(9)
+    """)
+    cli.wait(job, status=9)
+    cli("fetch", job, "got", "--checkpoint")
+    assert (cli.project / "got/state").read_text() == "new"
 
 
 def test_an_output_behind_a_link_is_copied_and_not_taken(cli):

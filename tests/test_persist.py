@@ -93,22 +93,20 @@ def test_sigterm_waits_for_the_file_that_is_being_written(cli):
     assert restored(cli, job) == "{'model': 'whole'}"
 
 
-@pytest.mark.parametrize(("mode", "flags"), [("a", ("--no-notice",)), ("w", ())])
-def test_a_log_that_stays_open_does_not_block_saving(cli, mode, flags):
+@pytest.mark.parametrize(("name", "mode"), [("history", "a"), ("loss.csv", "w")])
+def test_a_log_that_stays_open_does_not_block_saving(cli, name, mode):
     script = f"""
-        log = open(state / "log", "{mode}", buffering=1)
+        log = open(state / "{name}", "{mode}", buffering=1)
         log.write("line\\n")
-        time.sleep(1.5)
         (state / "model").write_text("whole")
         print("up")
         time.sleep(1000)
     """
     job = submit(cli, script)
     cli.until_logged(job, "up")
-    if flags:
-        cli.until_checkpoints(job)
-    cli("preempt", job, *flags)
-    assert restored(cli, job) == r"{'log': 'line\n', 'model': 'whole'}"
+    cli.until_checkpoints(job)
+    cli("preempt", job, "--no-notice")
+    assert restored(cli, job) == str({name: "line\n", "model": "whole"})
 
 
 def test_a_file_that_is_rewritten_all_the_time_is_saved_whole(cli):
@@ -129,3 +127,66 @@ def test_a_file_that_is_rewritten_all_the_time_is_saved_whole(cli):
 def test_a_retry_gets_what_was_written_just_before_the_failure(cli):
     job = submit(cli, "(state / 'model').write_text('last words'); sys.exit(1)", retries=1)
     assert restored(cli, job) == "{'model': 'last words'}"
+
+
+def test_a_file_that_an_exception_cut_short_is_not_kept(cli):
+    script = """
+        (state / "model").write_text("whole" * 1000)
+        until_go()
+        with open(state / "model", "w") as file:
+            file.write("torn")
+            raise MemoryError
+    """
+    job = submit(cli, script, retries=1)
+    cli.until_checkpoints(job)
+    (cli.shared / "go").touch()
+    assert "wholewhole" in restored(cli, job)
+
+
+def test_a_handler_keeps_its_workers_and_its_tee_while_it_saves(cli):
+    script = """
+        import subprocess
+        worker = subprocess.Popen(["sleep", "1000"])
+        def save(*_):
+            time.sleep(0.5)
+            print("saving")
+            (state / "worker").write_text(str(worker.poll()))
+            sys.exit()
+        signal.signal(signal.SIGTERM, save)
+        print("up")
+        time.sleep(1000)
+    """
+    job = submit(cli, script, run="python script.py | tee log.txt")
+    cli.until_logged(job, "up")
+    cli("preempt", job)
+    assert restored(cli, job) == "{'worker': 'None'}"
+    assert "saving" in cli.log(job)
+
+
+def test_links_empty_folders_and_deletions_come_back_as_they_were(cli):
+    cli.write("state/stale", "from the snapshot")
+    run = """
+        if ((TUPPENCE_ATTEMPT == 2)); then find state | LC_ALL=C sort; cat state/*t/model; exit; fi
+        rm state/stale; mkdir state/step9 state/empty; echo nine > state/step9/model
+        ln -s step9 state/latest; ln -s "$PWD/state/step9" state/best
+        exit 1
+    """
+    job = cli.submit(run, persist=["state"], retries=1)
+    cli.wait(job)
+    names = ["", "/best", "/empty", "/latest", "/step9", "/step9/model"]
+    assert cli.log(job).endswith("".join(f"state{name}\n" for name in names) + "nine\nnine\n")
+
+
+def test_a_script_may_answer_should_checkpoint_with_files_of_its_own(cli):
+    script = """
+        import tuppence
+        for step in range(100_000):
+            if tuppence.should_checkpoint():
+                (state / "model").write_text("asked for")
+            print("up" if step == 0 else "", end="")
+            time.sleep(0.05)
+    """
+    job = submit(cli, script)
+    cli.until_logged(job, "up")
+    cli("preempt", job)
+    assert restored(cli, job) == "{'model': 'asked for'}"

@@ -57,3 +57,10 @@ def test_a_profile_of_a_failing_script_shows_why(cli):
     message = cli("profile", "--", "python", "-c", "1 / 0", status=1).stderr
     assert "status 1" in message
     assert "ZeroDivisionError" in message
+
+
+def test_another_projects_measurement_is_not_used(cli):
+    cli.write_job("true", name="same")
+    cli("run")
+    cli.write("other/job.yaml", (cli.project / "job.yaml").read_text())
+    assert "has not been timed" in cli("plan", "other/job.yaml", status=2).stderr

@@ -59,6 +59,13 @@ def test_a_dataset_is_pinned_at_submission_and_not_copied(cli):
     assert cli("run").stdout.split() == [uri, "job.yaml"]
 
 
+def test_datasets_whose_labels_disagree_get_a_warning(cli, dataset, pack):
+    source = write_class_folders(cli.shared / "val", 2, classes=2)
+    (source / "class0").rename(source / "class2")
+    cli.write_job("true", data={"train": dataset, "val": pack(source)})
+    assert "'class1' has one label in train and another in val" in cli("run").stderr
+
+
 def test_setup_runs_first_and_its_failure_stops_the_job(cli):
     cli.write_job("cat made", setup="echo by-setup > made")
     assert cli("run").stdout == "by-setup\n"

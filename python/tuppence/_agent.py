@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import json
 import os
+import select
 import socket
+import sys
 from typing import Any
 
 from tuppence._errors import Error
@@ -15,6 +17,7 @@ from tuppence._ranks import current_place
 
 _PROTOCOL = 1
 _LARGEST_REPLY = 1 << 14
+_SLOW_MILLISECONDS = 15_000
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
 
 
@@ -43,9 +46,14 @@ class Connection:
         except OSError as error:
             raise Error(f"lost the job's agent: {error.strerror}") from None
 
-    def ask(self, op: str) -> dict[str, Any]:
-        """Send a request and wait for its reply."""
+    def ask(self, op: str, if_slow: str = "") -> dict[str, Any]:
+        """Send a request and wait for its reply. `if_slow` is printed if that takes long."""
         self.tell({"op": op})
+        if if_slow:
+            reply_came = select.poll()
+            reply_came.register(self._socket, select.POLLIN)
+            if not reply_came.poll(_SLOW_MILLISECONDS):
+                print(f"[tuppence] {if_slow}", file=sys.stderr)
         reply: dict[str, Any] = json.loads(
             self._socket.recv(_LARGEST_REPLY) or '{"error": "lost the job\'s agent"}'
         )

@@ -35,7 +35,9 @@ def checkpoint() -> Iterator[Path]:
         return
     with closing(agent):  # Hanging up without a commit abandons the checkpoint.
         yield Path(agent.ask("begin")["folder"])
-        agent.ask("commit")
+        ranks = agent.place.world_size
+        reminder = f"checkpoint() is still waiting for other ranks: all {ranks} must enter it"
+        agent.ask("commit", if_slow=reminder if ranks > 1 else "")
 
 
 def restore() -> Path | None:

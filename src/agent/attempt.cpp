@@ -6,6 +6,7 @@
 #include "agent/outputs.h"
 #include "agent/script_environment.h"
 #include "agent/supervisor.h"
+#include "base/folder.h"
 #include "job/snapshot.h"
 
 namespace tuppence {
@@ -15,6 +16,11 @@ namespace {
 std::optional<int> signal_in(const ScriptEnd& end) {
   const int signal = end.exit_code.value_or(0) - 128;
   return signal > 0 && signal < SIGRTMIN ? std::optional(signal) : std::nullopt;
+}
+
+ExitKind exit_kind_of(const ScriptEnd& end) {
+  if (end.stop || end.exit_code == 0) return ExitKind::kExpected;
+  return signal_in(end) ? ExitKind::kKilled : ExitKind::kFailed;
 }
 
 Ended ending_of(const ScriptEnd& end, std::string_view what) {
@@ -32,8 +38,8 @@ Result<Ended> run_command(const Assignment& assignment, const fs::path& work,
                           const Environment& environment, const AgentParts& parts) {
   const fs::path results = assignment.results_folder;
   Persister persister(work, assignment.spec.persist,
-                      Shelf(results / "persist", assignment.attempt.number), parts.journal);
-  const FileStamps at_start = TRY(find_files(work, {"."}));
+                      Shelf(results / kPersistFolder, assignment.attempt.number), parts.journal);
+  const FileStamps at_start = find_files(work, {"."}).value_or(FileStamps{});
   const bool has_persisted = TRY(persister.restore());
   const bool resumed = has_persisted || TRY(parts.link.desk().shelf().newest());
   if (assignment.attempt.number > 1) {
@@ -44,13 +50,19 @@ Result<Ended> run_command(const Assignment& assignment, const fs::path& work,
 
   const ScriptEnd end =
       TRY(Supervisor(parts, &persister).run(assignment.spec.run, "-c", environment, work));
-  const Ended ended = ending_of(end, "the script");
+  Ended ended = ending_of(end, "the script");
   const bool as_if_vanished = end.stop && end.stop->order.grace == Duration::zero();
   if (as_if_vanished || assignment.profile_for) return ended;
 
-  persister.save_last(/*was_killed=*/!end.stop && signal_in(end));
-  TRY(at("cannot keep the outputs",
-         keep_outputs(assignment, work, at_start, ended.outcome, parts.journal)));
+  persister.save_last(exit_kind_of(end));
+  if (const auto kept = keep_outputs(assignment, work, at_start, ended.outcome, parts.journal);
+      !kept) {
+    const fs::path rescued = results / fmt::format("work-{}", assignment.attempt.number);
+    TRY(move_path(work, rescued));
+    parts.journal.note(
+        fmt::format("cannot gather the outputs ({}), so the job's folder is kept as {}",
+                    kept.error().message, rescued.native()));
+  }
   return ended;
 }
 
@@ -62,7 +74,7 @@ Result<Ended> run_attempt(const AttemptFolder& folder, JournalWriter& journal) {
   const auto code = TRY(open_store(assignment.code_store));
   TRY(restore_snapshot(*code, assignment.snapshot, folder.work()));
 
-  const Shelf checkpoints(fs::path(assignment.results_folder) / "checkpoints",
+  const Shelf checkpoints(fs::path(assignment.results_folder) / kCheckpointsFolder,
                           assignment.attempt.number);
   ScriptLink link(TRY(PacketServer::listen(folder.socket())), checkpoints,
                   assignment.checkpoint_cost, journal);

@@ -42,9 +42,11 @@ void CheckpointTiming::published(Duration cost, Instant now) {
   is_asking_ = false;
 }
 
-void CheckpointTiming::persisted(Instant now) {
-  if (is_asking_) due_at_ = now + interval_;
+bool CheckpointTiming::persisted(Instant now) {
+  if (!is_asking_ || last_due_ - first_due_ < 2) return false;
+  due_at_ = now + interval_;
   is_asking_ = false;
+  return true;
 }
 
 }  // namespace tuppence

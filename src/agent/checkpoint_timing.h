@@ -31,8 +31,9 @@ class CheckpointTiming {
   /// A checkpoint was published, and the script stood still for `cost`.
   void published(Duration cost, Instant now);
 
-  /// The script saved in a way of its own. If it was being asked to, that will do.
-  void persisted(Instant now);
+  /// The script saved in a way of its own. If it has been asked to, and has gone on with its steps
+  /// and not called checkpoint(), that is its answer. Says whether it was.
+  bool persisted(Instant now);
 
   /// The processes that asked are gone, and any new ones will count from 1.
   void forget_calls() { calls_ = first_due_ = last_due_ = 0; }

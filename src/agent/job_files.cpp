@@ -2,6 +2,7 @@
 
 #include <glob.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/folder.h"
 
@@ -24,14 +25,33 @@ std::vector<fs::path> expand(const fs::path& work, const std::string& pattern) {
   return paths;
 }
 
+FileStamp to_stamp(const struct stat& status, fs::file_type type) {
+  const auto modified = std::chrono::seconds(status.st_mtim.tv_sec) +
+                        floor<Duration>(std::chrono::nanoseconds(status.st_mtim.tv_nsec));
+  return {{status.st_dev, status.st_ino}, status.st_size, Time(modified), type};
+}
+
+Result<> add_entries(const fs::path& work, const fs::path& path, FileStamps& entries) {
+  struct stat status{};
+  if (::lstat((work / path).c_str(), &status) != 0) return {};
+  if (S_ISREG(status.st_mode)) entries[path] = to_stamp(status, fs::file_type::regular);
+  if (S_ISLNK(status.st_mode)) entries[path] = to_stamp(status, fs::file_type::symlink);
+  if (!S_ISDIR(status.st_mode)) return {};
+
+  const auto inside = TRY(list_folder(work / path));
+  if (inside.empty()) entries[path] = {.type = fs::file_type::directory};
+  for (const auto& entry : inside) {
+    TRY(add_entries(work, (path / entry.path().filename()).lexically_normal(), entries));
+  }
+  return {};
+}
+
 }  // namespace
 
 std::optional<FileStamp> stamp_of(const fs::path& path) {
   struct stat status{};
   if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-  const auto modified = std::chrono::seconds(status.st_mtim.tv_sec) +
-                        floor<Duration>(std::chrono::nanoseconds(status.st_mtim.tv_nsec));
-  return FileStamp{{status.st_dev, status.st_ino}, status.st_size, Time(modified)};
+  return to_stamp(status, fs::file_type::regular);
 }
 
 Result<FileStamps> find_files(const fs::path& work, const std::vector<std::string>& patterns) {
@@ -47,6 +67,32 @@ Result<FileStamps> find_files(const fs::path& work, const std::vector<std::strin
     }
   }
   return files;
+}
+
+Result<FileStamps> find_entries(const fs::path& work, const std::vector<std::string>& patterns) {
+  FileStamps entries;
+  for (const std::string& pattern : patterns) {
+    for (const fs::path& match : expand(work, pattern)) {
+      fs::path path = match.lexically_normal();
+      if (!path.has_filename()) path = path.parent_path();
+      if (is_within(resolve_path(work / path.parent_path()), work))
+        TRY(add_entries(work, path, entries));
+    }
+  }
+  return entries;
+}
+
+Result<> copy_entry(const fs::path& from, const fs::path& to, const fs::path& entry) {
+  std::error_code not_a_link;
+  fs::path target = fs::read_symlink(from / entry, not_a_link);
+  if (not_a_link)
+    return is_folder(from / entry) ? make_folder(to / entry) : copy_over(from / entry, to / entry);
+
+  if (is_within(target, from)) target = target.lexically_relative((from / entry).parent_path());
+  TRY(make_folder((to / entry).parent_path()));
+  TRY(remove_tree(to / entry));
+  if (::symlink(target.c_str(), (to / entry).c_str()) != 0) return os_error("copy", entry.native());
+  return {};
 }
 
 bool has_stamp(const FileStamps& files, const fs::path& path, const FileStamp& stamp) {

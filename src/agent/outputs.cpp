@@ -20,7 +20,7 @@ Result<> keep_outputs(const Assignment& assignment, const fs::path& work,
                       const FileStamps& at_start, Outcome outcome, JournalWriter& journal) {
   const auto& patterns = assignment.spec.outputs;
   const fs::path kept = fs::path(assignment.results_folder) / kOutputsFolder;
-  bool keeps_all = !patterns && outcome != Outcome::kPreempted;
+  bool keeps_all = !patterns;
   FileStamps files;
   for (const std::string& pattern : patterns.value_or(std::vector<std::string>{})) {
     FileStamps found = TRY(find_files(work, {pattern}));
@@ -31,6 +31,10 @@ Result<> keep_outputs(const Assignment& assignment, const fs::path& work,
     files.merge(found);
   }
   if (keeps_all) files.merge(TRY(new_files(work, at_start)));
+  if (outcome == Outcome::kPreempted) {  // These go on to the next attempt, which may replace them.
+    for (const auto& [path, stamp] : TRY(find_files(work, assignment.spec.persist)))
+      files.erase(path);
+  }
   // A file that came with the snapshot must not hide what an earlier attempt made of it.
   for (const fs::path& earlier : TRY(numbered_entries(kept))) {
     std::erase_if(files, [&](const auto& file) {

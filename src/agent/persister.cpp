@@ -11,22 +11,21 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration kLookInterval = 100ms;
+constexpr Duration kLongWait = 60s;
 
 // Looking may take a hundredth of the time, and copying a fifth.
 constexpr int kRestPerLook = 100;
 constexpr int kRestPerCopy = 4;
 
-/// A checkpoint may be several files, so a save waits for one look with no change, but no longer.
-constexpr Duration kLongestSettling = 500ms;
-constexpr Duration kLogSaveInterval = 60s;
-
-// See logs_among. Near the end there is no later chance to save.
-constexpr Duration kLogPatience = 30s;
-constexpr Duration kLastLogPatience = 1s;
-
 FileStamps without(FileStamps files, const std::set<fs::path>& paths) {
   for (const fs::path& path : paths) files.erase(path);
   return files;
+}
+
+/// A script that clears its folder before it writes must not push out the good copies.
+bool has_content(const FileStamps& files) {
+  return std::ranges::any_of(files,
+                             [](auto& file) { return file.second.type == fs::file_type::regular; });
 }
 
 }  // namespace
@@ -41,10 +40,12 @@ Persister::Persister(fs::path work, std::vector<std::string> patterns, Shelf she
 Result<bool> Persister::restore() {
   const auto newest = TRY(shelf_.newest());
   if (newest) {
-    for (const fs::path& file : TRY(list_files(*newest)))
-      TRY(copy_over(*newest / file, work_ / file));
+    for (const auto& [path, stamp] : TRY(find_entries(work_, patterns_)))
+      TRY(remove_tree(work_ / path));
+    for (const auto& [path, stamp] : TRY(find_entries(*newest, {"."})))
+      TRY(copy_entry(*newest, work_, path));
   }
-  files_ = TRY(find_files(work_, patterns_));
+  files_ = TRY(find_entries(work_, patterns_));
   last_copy_ = {newest.value_or(fs::path{}), files_};
   return newest.has_value();
 }
@@ -53,53 +54,48 @@ bool Persister::watch(Instant now) {
   if (copying_.valid()) {
     if (copying_.wait_for(0s) != std::future_status::ready) return false;
     const Saved saved = copying_.get();
-    next_look_ = now + (saved ? (now - copy_began_) * kRestPerCopy : kLogSaveInterval);
+    next_look_ = now + (saved ? (now - copy_began_) * kRestPerCopy : kLongWait);
     return take_in(saved);
   }
-  if (!is_in_use() || now < next_look_) return false;
+  // Whether an interrupted file was finished is judged at the end.
+  if (patterns_.empty() || now < next_look_ || !interrupted_.empty()) return false;
 
   const FileStamps before = files_;
   const bool could_look = look();
   next_look_ = now + std::max(kLookInterval, (steady_time() - now) * kRestPerLook);
-  if (!could_look || files_ == last_copy_.originals) return false;
+  if (!could_look || files_ == last_copy_.originals || !has_content(files_)) return false;
 
   if (!changed_since_) changed_since_ = now;
-  const auto logs = logs_among(writers_, files_, wall_time(), kLogPatience);
-  if (is_time_to_save(logs, without(before, logs) == without(files_, logs), now)) {
+  const bool has_paused = without(before, writers_.logs) == without(files_, writers_.logs);
+  if (!writers_.files.empty()) {
+    remark_if_blocked(now - *changed_since_);
+  } else if (now - *changed_since_ >= settling_time(has_paused)) {
     copy_began_ = now;
-    copying_ = std::async(std::launch::async, &Persister::save, this, files_, logs);
+    copying_ = std::async(std::launch::async, &Persister::save, this, files_, writers_.logs);
   }
   return false;
 }
 
-bool Persister::is_mid_write() {
-  return is_in_use() && look() &&
-         logs_among(writers_, files_, wall_time(), kLastLogPatience).size() < writers_.size();
-}
-
 void Persister::expect_interruption() {
-  for (const auto& [path, writer] : writers_) {
-    interrupted_[path] = writer;
-    files_when_interrupted_[path] = files_[path];
-  }
+  for (const fs::path& path : writers_.files) interrupted_[path] = files_[path];
 }
 
-void Persister::save_last(bool was_killed) {
+void Persister::save_last(ExitKind exit) {
   if (copying_.valid()) take_in(copying_.get());
-  Writers cut_off = was_killed ? writers_ : Writers{};
-  if (is_in_use() && look() && files_ != last_copy_.originals) {
-    // A file that was written to after our signal is one that the script went on to finish.
-    for (const auto& [path, stamp] : files_when_interrupted_) {
-      if (has_stamp(files_, path, stamp)) cut_off[path] = interrupted_[path];
-    }
-    for (const fs::path& log : logs_among(cut_off, files_, wall_time(), kLastLogPatience)) {
-      cut_off.erase(log);
-    }
-    if (cut_off.empty()) {
+  const std::set<fs::path> last_seen_open = writers_.files;
+  if (look() && files_ != last_copy_.originals && has_content(files_)) {
+    const auto cut_off = std::ranges::find_if(files_, [&](const auto& file) {
+      const auto& [path, stamp] = file;
+      // One that was written to after our signal, and to its full size, was finished.
+      if (interrupted_.contains(path)) return stamp == interrupted_[path] || has_shrunk(path);
+      return (exit == ExitKind::kKilled && last_seen_open.contains(path)) ||
+             (exit != ExitKind::kExpected && has_shrunk(path));
+    });
+    if (cut_off == files_.end()) {
       take_in(save(files_, {}));
     } else {
-      journal_.note(fmt::format("{} may be half written, so the copy from before is kept",
-                                cut_off.begin()->first.native()));
+      journal_.note(cut_off->first.native() +
+                    " may be half written, so the copy from before is kept");
     }
   }
   ignore(shelf_.remove_drafts());
@@ -107,34 +103,48 @@ void Persister::save_last(bool was_killed) {
 
 /// Fails while the script is removing a folder, for one.
 bool Persister::look() {
-  auto found = find_files(work_, patterns_);
+  auto found = find_entries(work_, patterns_);
   if (!found) return false;
   files_ = *std::move(found);
-  writers_ = files_ == last_copy_.originals && writers_.empty()
-                 ? Writers{}
-                 : find_writers(files_, writers_, wall_time());
+  writers_ = files_ == last_copy_.originals ? Writers{} : find_writers(files_);
   return true;
 }
 
-bool Persister::is_time_to_save(const std::set<fs::path>& logs, bool is_settled,
-                                Instant now) const {
-  // A script that clears the folder before it writes must not push out the good copies.
-  if (logs.size() < writers_.size() || files_.empty()) return false;
-  const Duration waited = now - changed_since_.value_or(now);
-  if (without(files_, logs) == without(last_copy_.originals, logs))
-    return waited >= kLogSaveInterval;
-  return is_settled || waited >= kLongestSettling;
+/// An exception in mid-write closes the file properly. Only its size then gives it away.
+bool Persister::has_shrunk(const fs::path& path) const {
+  constexpr std::int64_t kLeastTellingSize = 256;
+  const auto before = last_copy_.originals.find(path);
+  return before != last_copy_.originals.end() && before->second.size >= kLeastTellingSize &&
+         files_.at(path).size < before->second.size / 10 * 9;
+}
+
+/// How long after the first change to save.
+Duration Persister::settling_time(bool has_paused) const {
+  if (without(files_, writers_.logs) == without(last_copy_.originals, writers_.logs))
+    return kLongWait;
+  // Time enough for a script that has just failed to exit.
+  if (std::ranges::any_of(files_, [&](auto& file) { return has_shrunk(file.first); })) return 10s;
+  // A checkpoint may be several files, so wait for a look with no change, but not for ever.
+  return has_paused ? 0ms : 500ms;
+}
+
+void Persister::remark_if_blocked(Duration waited) {
+  if (waited < 2 * kLongWait || std::exchange(has_remarked_, true)) return;
+  journal_.note(
+      fmt::format("nothing is persisted while {} is open for writing; if it is a log, "
+                  "name it *.log or open it for appending",
+                  writers_.files.begin()->native()));
 }
 
 Persister::Saved Persister::save(const FileStamps& files, const std::set<fs::path>& logs) {
   const fs::path draft = TRY(shelf_.new_draft());
   const Result<> copied = copy_files(files, draft);
-  const auto after = find_files(work_, patterns_);
+  const auto after = find_entries(work_, patterns_);
   const bool is_unchanged = after && without(*after, logs) == without(files, logs);
-  if (copied && is_unchanged && !files.empty()) return Copy{TRY(shelf_.publish(draft)), files};
+  if (copied && is_unchanged) return Copy{TRY(shelf_.publish(draft)), files};
 
   ignore(remove_tree(draft));
-  if (is_unchanged) TRY(copied);
+  if (is_unchanged) return copied.error();
   return std::nullopt;
 }
 
@@ -147,7 +157,7 @@ Result<> Persister::copy_files(const FileStamps& files, const fs::path& draft) c
       fs::create_hard_link(last_copy_.folder / path, draft / path, error);
       if (!error) continue;
     }
-    TRY(copy_over(work_ / path, draft / path));
+    TRY(copy_entry(work_, draft, path));
   }
   return {};
 }

@@ -2,6 +2,7 @@
 // names, and copies them to a shelf at moments when none is half written.
 #pragma once
 
+#include <cstdint>
 #include <future>
 #include <optional>
 #include <string>
@@ -12,6 +13,12 @@
 #include "agent/writers.h"
 
 namespace tuppence {
+
+enum class ExitKind : std::uint8_t {
+  kExpected,  ///< The script succeeded, or we stopped it.
+  kFailed,
+  kKilled,  ///< By a signal that we did not send, such as the out-of-memory killer's.
+};
 
 /// With no patterns, it does nothing.
 class Persister {
@@ -26,16 +33,13 @@ class Persister {
   bool watch(Instant now);
 
   /// Whether a signal now could leave a file half written. The job's processes must be stopped.
-  bool is_mid_write();
+  bool is_mid_write() { return look() && !writers_.files.empty(); }
 
   /// Remembers the files that `is_mid_write` found open, since a signal is about to be sent.
   void expect_interruption();
 
-  /// Saves once more after the last process has gone, unless a file was cut off. `was_killed` says
-  /// that a signal we did not send, such as the out-of-memory killer's, ended the script.
-  void save_last(bool was_killed);
-
-  [[nodiscard]] bool is_in_use() const { return !patterns_.empty(); }
+  /// Saves once more after the last process has gone, unless a file was cut off.
+  void save_last(ExitKind exit);
 
  private:
   struct Copy {
@@ -47,8 +51,9 @@ class Persister {
   using Saved = Result<std::optional<Copy>>;
 
   bool look();
-  [[nodiscard]] bool is_time_to_save(const std::set<fs::path>& logs, bool is_settled,
-                                     Instant now) const;
+  [[nodiscard]] bool has_shrunk(const fs::path& path) const;
+  [[nodiscard]] Duration settling_time(bool has_paused) const;
+  void remark_if_blocked(Duration waited);
   Saved save(const FileStamps& files, const std::set<fs::path>& logs);
   [[nodiscard]] Result<> copy_files(const FileStamps& files, const fs::path& draft) const;
   bool take_in(const Saved& saved);
@@ -61,8 +66,8 @@ class Persister {
   Copy last_copy_;
   FileStamps files_;
   Writers writers_;
-  Writers interrupted_;
-  FileStamps files_when_interrupted_;
+  FileStamps interrupted_;  ///< The files that were open when we sent a signal, as they were then.
+  bool has_remarked_ = false;
 
   Instant next_look_;
   Instant copy_began_;

@@ -57,6 +57,10 @@ void ScriptLink::give_notice() {
   timing_.give_notice();
 }
 
+void ScriptLink::persisted(Instant now) {
+  if (timing_.persisted(now) && timing_.has_told_of_notice()) has_published_since_notice_ = true;
+}
+
 bool ScriptLink::script_asks() const {
   return std::ranges::any_of(clients_, [](const auto& client) { return client.second.calls > 0; });
 }

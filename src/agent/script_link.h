@@ -39,6 +39,9 @@ class ScriptLink {
   /// From now on a checkpoint is due, and the ranks that commit one are not let go again.
   void give_notice();
 
+  /// The files of `persist` have been saved.
+  void persisted(Instant now);
+
   /// Whether a live process has called should_checkpoint().
   [[nodiscard]] bool script_asks() const;
   [[nodiscard]] bool has_published_since_notice() const { return has_published_since_notice_; }

@@ -26,6 +26,14 @@ TEST(StopPolicy, AScriptThatAsksEndsAtItsCheckpoint) {
   EXPECT_EQ(next_move(facts), StopMove::kKill);
 }
 
+TEST(StopPolicy, TheHelpersOfAProgramWithAHandlerAreSpared) {
+  std::vector<ProcessFacts> tree{
+      {1, 0, "bash", true}, {2, 1, "python", true}, {3, 1, "tee", false, true}, {4, 2, "worker"}};
+  EXPECT_THAT(sigterm_targets(tree), testing::ElementsAre(1, 2));
+  tree[1].catches_sigterm = false;
+  EXPECT_THAT(sigterm_targets(tree), testing::ElementsAre(1, 2, 3, 4));
+}
+
 TEST(StopPolicy, SigtermWaitsAWhileForAFileToClose) {
   EXPECT_EQ(next_move({.order = kNotice, .elapsed = 4s, .is_mid_write = true}), StopMove::kWait);
   EXPECT_EQ(next_move({.order = kNotice, .elapsed = 5s, .is_mid_write = true}),

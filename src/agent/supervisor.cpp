@@ -1,5 +1,6 @@
 #include "agent/supervisor.h"
 
+#include <algorithm>
 #include <csignal>
 
 #include <poll.h>
@@ -52,7 +53,7 @@ Result<> Supervisor::supervise(pid_t shell) {
     }
     copy_output();
     parts_.link.serve();
-    if (persister_ != nullptr && persister_->watch(now)) parts_.link.timing().persisted(now);
+    if (persister_ != nullptr && persister_->watch(now)) parts_.link.persisted(now);
     TRY(parts_.journal.flush());
 
     if (!reap(shell)) return {};
@@ -118,6 +119,7 @@ StopFacts Supervisor::stop_facts(const Stop& stop, Instant now) const {
 }
 
 StopMove Supervisor::make_move(const Stop& stop, Instant now) {
+  if (was_signalled_) terminate(now);
   StopFacts facts = stop_facts(stop, now);
   if (next_move(facts) == StopMove::kWait) return StopMove::kWait;
 
@@ -128,11 +130,22 @@ StopMove Supervisor::make_move(const Stop& stop, Instant now) {
   const StopMove move = next_move(facts);
   if (move != StopMove::kWait) {
     if (persister_ != nullptr) persister_->expect_interruption();
-    signal_descendants(move == StopMove::kKill ? SIGKILL : SIGTERM);
+    if (move == StopMove::kKill) signal_descendants(SIGKILL);
+    if (move == StopMove::kTerminate) terminate(now);
     was_signalled_ = true;
   }
   signal_descendants(SIGCONT);
   return move;
+}
+
+/// Those that were spared get their turn a moment after the others have gone.
+void Supervisor::terminate(Instant now) {
+  const std::vector<pid_t> alive = descendants();
+  if (std::ranges::find_first_of(alive, terminated_) != alive.end()) terminated_seen_at_ = now;
+  if (was_signalled_ && now - terminated_seen_at_ < kLinger) return;
+  terminated_ = sigterm_targets(describe_descendants());
+  terminated_seen_at_ = now;
+  for (const pid_t pid : terminated_) ::kill(pid, SIGTERM);
 }
 
 }  // namespace tuppence

@@ -44,6 +44,7 @@ class Supervisor {
   void heed(const Stop& stop, Instant now);
   [[nodiscard]] StopFacts stop_facts(const Stop& stop, Instant now) const;
   StopMove make_move(const Stop& stop, Instant now);
+  void terminate(Instant now);
 
   AgentParts parts_;
   Persister* persister_;
@@ -54,6 +55,8 @@ class Supervisor {
   std::optional<Stop> stop_;
   Instant stop_since_;
   bool was_signalled_ = false;
+  std::vector<pid_t> terminated_;
+  Instant terminated_seen_at_;  ///< When one of them was last seen alive.
 };
 
 }  // namespace tuppence

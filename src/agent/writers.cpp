@@ -1,12 +1,26 @@
 #include "agent/writers.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/process_tree.h"
+#include "base/text.h"
 
 namespace tuppence {
+namespace {
 
-Writers find_writers(const FileStamps& files, const Writers& before, Time now) {
+bool is_named_like_a_log(const fs::path& path) {
+  constexpr std::array kWords{"log", "logs", "tfevents", "stdout", "stderr"};
+  constexpr std::array kEndings{".out", ".err", ".csv", ".tsv", ".jsonl"};
+  std::string name = to_lower(path.filename().native());
+  if (contains(kEndings, fs::path(name).extension().native())) return true;
+  std::ranges::replace_if(name, [](char c) { return c < 'a' || c > 'z'; }, ' ');
+  return std::ranges::any_of(split(name, ' '), [&](auto word) { return contains(kWords, word); });
+}
+
+}  // namespace
+
+Writers find_writers(const FileStamps& files) {
   std::map<FileIdentity, bool> appending;
   for (const pid_t pid : descendants()) {
     for (const WrittenFile& file : files_being_written(pid)) {
@@ -17,25 +31,10 @@ Writers find_writers(const FileStamps& files, const Writers& before, Time now) {
   Writers writers;
   for (const auto& [path, stamp] : files) {
     if (const auto open = appending.find(stamp.identity); open != appending.end()) {
-      const auto known = before.find(path);
-      writers[path] = {known == before.end() ? now : known->second.since, open->second};
+      (open->second || is_named_like_a_log(path) ? writers.logs : writers.files).insert(path);
     }
   }
   return writers;
-}
-
-std::set<fs::path> logs_among(const Writers& writers, const FileStamps& files, Time now,
-                              Duration patience) {
-  Time last_closed;
-  for (const auto& [path, stamp] : files) {
-    if (!writers.contains(path)) last_closed = std::max(last_closed, stamp.modified);
-  }
-  std::set<fs::path> logs;
-  for (const auto& [path, writer] : writers) {
-    const bool outlasts_others = now - writer.since >= patience && last_closed > writer.since;
-    if (writer.appending || outlasts_others) logs.insert(path);
-  }
-  return logs;
 }
 
 }  // namespace tuppence

@@ -16,6 +16,10 @@ std::string job_route(JobId id, std::string_view rest = {}) {
   return fmt::format("jobs/{}{}", to_string(id), rest);
 }
 
+std::string results_route(JobId id, Results which) {
+  return job_route(id, which == Results::kOutputs ? "/outputs" : "/checkpoint");
+}
+
 }  // namespace
 
 Result<HttpResponse> Client::send(const char* method, const std::string& route, std::string body,
@@ -91,12 +95,12 @@ Result<PieceOfLog> Client::read_log(const std::string& route) {
 
 Result<Curves> Client::metrics(JobId id) { return call<Curves>("GET", job_route(id, "/metrics")); }
 
-Result<std::vector<OutputView>> Client::outputs(JobId id) {
-  return call<std::vector<OutputView>>("GET", job_route(id, "/outputs"));
+Result<std::vector<OutputView>> Client::files(JobId id, Results which) {
+  return call<std::vector<OutputView>>("GET", results_route(id, which));
 }
 
-Result<> Client::download(JobId id, const OutputView& output, const BodySink& sink) {
-  TRY(send("GET", job_route(id, "/outputs/" + output.url_path), {}, sink));
+Result<> Client::download(JobId id, Results which, const OutputView& output, const BodySink& sink) {
+  TRY(send("GET", results_route(id, which) + "/" + output.url_path, {}, sink));
   return {};
 }
 

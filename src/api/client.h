@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "api/views.h"
+#include "control/job_folder.h"
 #include "control/submission.h"
 #include "net/http_client.h"
 #include "planner/measurement.h"
@@ -47,8 +48,8 @@ class Client {
   Result<PieceOfLog> log_from(JobId id, std::int64_t offset);
   Result<PieceOfLog> log_tail(JobId id, std::int64_t bytes);
   Result<Curves> metrics(JobId id);
-  Result<std::vector<OutputView>> outputs(JobId id);
-  Result<> download(JobId id, const OutputView& output, const BodySink& sink);
+  Result<std::vector<OutputView>> files(JobId id, Results which);
+  Result<> download(JobId id, Results which, const OutputView& output, const BodySink& sink);
 
   Result<std::vector<FleetView>> fleets();
   Result<std::optional<Measurement>> measurement(JobId id);

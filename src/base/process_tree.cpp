@@ -61,14 +61,19 @@ std::vector<pid_t> listed_children(pid_t parent) {
   return children;
 }
 
-int open_flags(pid_t pid, int descriptor) {
-  const std::string info = read_proc(pid, fmt::format("fdinfo/{}", descriptor));
-  constexpr std::string_view kLabel = "flags:\t";
-  int flags = O_RDONLY;
-  if (const auto at = info.find(kLabel); at != std::string::npos) {
-    std::from_chars(info.data() + at + kLabel.size(), info.data() + info.size(), flags, 8);
+/// The number after `label` in a file of such lines, or 0.
+std::uint64_t field_of(pid_t pid, std::string_view file, std::string_view label, int base) {
+  const std::string text = read_proc(pid, file);
+  std::uint64_t number = 0;
+  if (const auto at = text.find(label); at != std::string::npos) {
+    std::from_chars(text.data() + at + label.size(), text.data() + text.size(), number, base);
   }
-  return flags;
+  return number;
+}
+
+fs::path opened_as(pid_t pid, int descriptor) {
+  std::error_code error;
+  return fs::read_symlink(fmt::format("/proc/{}/fd/{}", pid, descriptor), error);
 }
 
 }  // namespace
@@ -98,6 +103,20 @@ void signal_descendants(int signal) {
   for (const pid_t pid : descendants()) ::kill(pid, signal);
 }
 
+std::vector<ProcessFacts> describe_descendants() {
+  std::vector<ProcessFacts> processes;
+  for (const pid_t pid : descendants()) {
+    const std::uint64_t caught = field_of(pid, "status", "SigCgt:\t", 16);
+    processes.push_back(
+        {.pid = pid,
+         .parent = parent_of(pid).value_or(0),
+         .name = std::string(trim(read_proc(pid, "comm"))),
+         .catches_sigterm = (caught >> (SIGTERM - 1) & 1) != 0,
+         .reads_a_pipe = opened_as(pid, STDIN_FILENO).native().starts_with("pipe:")});
+  }
+  return processes;
+}
+
 void kill_descendants() {
   // Every descendant becomes our child in the end, so having no child means having none of them.
   // The rounds are limited because one that runs as another user, by sudo, cannot be killed.
@@ -123,10 +142,9 @@ std::vector<pid_t> processes_with_variable(std::string_view assignment) {
 std::vector<WrittenFile> files_being_written(pid_t pid) {
   std::vector<WrittenFile> files;
   for (const int descriptor : numbers_in(fmt::format("/proc/{}/fd", pid))) {
-    std::error_code error;
-    fs::path path = fs::read_symlink(fmt::format("/proc/{}/fd/{}", pid, descriptor), error);
+    fs::path path = opened_as(pid, descriptor);
     if (!path.is_absolute()) continue;  // A pipe or a socket.
-    const int flags = open_flags(pid, descriptor);
+    const auto flags = field_of(pid, fmt::format("fdinfo/{}", descriptor), "flags:\t", 8);
     if ((flags & O_ACCMODE) != O_RDONLY)
       files.push_back({std::move(path), (flags & O_APPEND) != 0});
   }

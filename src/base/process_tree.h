@@ -1,6 +1,7 @@
 // Finding, inspecting and ending other processes, through /proc.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +19,17 @@ Result<> adopt_orphans();
 std::vector<pid_t> descendants();
 
 void signal_descendants(int signal);
+
+struct ProcessFacts {
+  pid_t pid = 0;
+  pid_t parent = 0;
+  std::string name;
+  bool catches_sigterm = false;
+  bool reads_a_pipe = false;  ///< On its standard input.
+};
+
+/// Parents come before their children.
+std::vector<ProcessFacts> describe_descendants();
 
 /// Kills and reaps them all, however fast they fork. Call adopt_orphans first.
 void kill_descendants();

@@ -86,6 +86,16 @@ Result<> amend(const Arguments& arguments, JobSpec& spec) {
   return {};
 }
 
+/// A class of both sorted lists that has a different place in each.
+std::optional<std::string> renumbered_class(const std::vector<std::string>& a,
+                                            const std::vector<std::string>& b) {
+  for (auto name = a.begin(); name != a.end(); ++name) {
+    const auto other = std::ranges::lower_bound(b, *name);
+    if (other != b.end() && *other == *name && other - b.begin() != name - a.begin()) return *name;
+  }
+  return std::nullopt;
+}
+
 /// A job travels as JSON, which would change other bytes in silence.
 Result<> check_utf8(const Arguments& arguments) {
   std::string all = join(arguments.after_dashes, " ");
@@ -122,13 +132,26 @@ Result<JobRequest> read_job_request(const Arguments& arguments) {
   JobRequest request =
       has_command ? from_command(arguments.after_dashes)
                   : TRY(from_file(arguments.has("JOB") ? arguments.text("JOB") : "job.yaml"));
+  request.spec.folder = request.folder;
   TRY(amend(arguments, request.spec));
   return request;
 }
 
 Result<> pin_datasets(JobRequest& request) {
+  std::map<std::string, std::vector<std::string>> classes_by_name;
   for (auto& [name, uri] : request.spec.data) {
-    uri = TRY(at(request.places["data." + name], Dataset::open(uri)))->uri();
+    const auto dataset = TRY(at(request.places["data." + name], Dataset::open(uri)));
+    uri = dataset->uri();
+    const std::vector<std::string>& classes = dataset->manifest().classes;
+    for (const auto& [other, others] : classes_by_name) {
+      if (const auto moved = renumbered_class(classes, others)) {
+        remark(
+            fmt::format("warning: the class '{}' has one label in {} and another in {}. An empty "
+                        "folder for each missing class would line them up.",
+                        *moved, other, name));
+      }
+    }
+    classes_by_name[name] = classes;
   }
   return {};
 }

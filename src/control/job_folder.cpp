@@ -16,6 +16,17 @@ struct Inherited {
 
 TUPPENCE_JSON_FIELDS(Inherited, variables);
 
+/// A file of a later folder hides one of the same name in an earlier.
+Result<std::vector<fs::path>> layers_of(const fs::path& job, Results which) {
+  if (which == Results::kOutputs) return numbered_entries(job / kOutputsFolder);
+  std::vector<fs::path> layers;
+  for (const char* shelf : {kPersistFolder, kCheckpointsFolder}) {
+    const auto copies = TRY(numbered_entries(job / shelf));
+    if (!copies.empty()) layers.push_back(copies.back());
+  }
+  return layers;
+}
+
 }  // namespace
 
 Result<> JobFolder::write_inherited(const Environment& inherited) const {
@@ -30,22 +41,22 @@ Result<Environment> JobFolder::read_inherited() const {
 
 Result<> JobFolder::forget_inherited() const { return remove_tree(path / kInheritedFile); }
 
-Result<std::map<std::string, fs::path>> JobFolder::outputs() const {
-  std::map<std::string, fs::path> files;
-  for (const fs::path& attempt : TRY(numbered_entries(path / kOutputsFolder))) {
-    for (const fs::path& file : TRY(list_files(attempt))) files[file] = attempt / file;
+Result<std::map<std::string, fs::path>> JobFolder::files(Results which) const {
+  std::map<std::string, fs::path> found;
+  for (const fs::path& layer : TRY(layers_of(path, which))) {
+    for (const fs::path& name : TRY(list_files(layer))) found[name] = layer / name;
   }
-  return files;
+  return found;
 }
 
-Result<fs::path> JobFolder::output(const std::string& name) const {
-  const auto attempts = TRY(numbered_entries(path / kOutputsFolder));
-  for (auto attempt = attempts.rbegin(); attempt != attempts.rend() && stays_inside(name);
-       ++attempt) {
+Result<fs::path> JobFolder::file(Results which, const std::string& name) const {
+  std::optional<fs::path> found;
+  for (const fs::path& layer : TRY(layers_of(path, which))) {
     std::error_code error;
-    if (fs::is_regular_file(*attempt / name, error)) return *attempt / name;
+    if (stays_inside(name) && fs::is_regular_file(layer / name, error)) found = layer / name;
   }
-  return not_found("the job has no output {}", name);
+  if (found) return *found;
+  return not_found("the job has no file {}", name);
 }
 
 }  // namespace tuppence

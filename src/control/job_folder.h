@@ -1,6 +1,7 @@
 // What the server keeps on disk for one job, beside the database.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 
@@ -8,6 +9,11 @@
 #include "base/host.h"
 
 namespace tuppence {
+
+enum class Results : std::uint8_t {
+  kOutputs,
+  kCheckpoint,  ///< The newest, together with the newest copy of the persisted files.
+};
 
 struct JobFolder {
   fs::path path;
@@ -18,9 +24,9 @@ struct JobFolder {
   [[nodiscard]] Result<Environment> read_inherited() const;
   [[nodiscard]] Result<> forget_inherited() const;
 
-  /// Where each output is, by its path in the job. Of several attempts' copies, the last counts.
-  [[nodiscard]] Result<std::map<std::string, fs::path>> outputs() const;
-  [[nodiscard]] Result<fs::path> output(const std::string& name) const;
+  /// Where each file is, by its path in the job. Of several attempts' outputs, the last counts.
+  [[nodiscard]] Result<std::map<std::string, fs::path>> files(Results which) const;
+  [[nodiscard]] Result<fs::path> file(Results which, const std::string& name) const;
 };
 
 }  // namespace tuppence

@@ -46,7 +46,9 @@ struct AttemptFolder {
 /// Is set to AttemptFolder::socket() for every process of an attempt.
 inline constexpr const char* kAgentSocketVariable = "TUPPENCE_AGENT_SOCKET";
 
-/// The folder of Assignment::results_folder that holds one folder of outputs for each attempt.
+// The folders of Assignment::results_folder. Each holds numbered folders, the newest last.
 inline constexpr const char* kOutputsFolder = "outputs";
+inline constexpr const char* kCheckpointsFolder = "checkpoints";
+inline constexpr const char* kPersistFolder = "persist";
 
 }  // namespace tuppence

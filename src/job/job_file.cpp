@@ -64,6 +64,12 @@ Reader datasets(JobFile& file) {
   return [&file](const YamlField& field) -> Result<> {
     for (const YamlField& entry : TRY(field.entries())) {
       TRY(at(entry.place(), check_variable_name(data_variable(entry.key()))));
+      for (const auto& [other, other_uri] : file.spec.data) {
+        if (data_variable(other) != data_variable(entry.key())) continue;
+        return bad_input("{}: it and '{}' would both be {}", entry.place(), other,
+                         data_variable(other))
+            .with_remedy("Rename one of them.");
+      }
       std::string& uri = file.spec.data[entry.key()];
       const Reader read_uri = value(uri, any_text);
       TRY(entry.is_mapping() ? entry.read({{"uri", read_uri}, {"as", unsupported(file, "dataset")}})

@@ -73,6 +73,10 @@ TEST(JobFile, EachMistakeIsNamedWithItsLineAndARemedy) {
        "job.yaml:2: params.learning-rate: 'learning-rate' cannot be"},
       {"run: x\noutputs:\n- a\n- ../b", "job.yaml:4: outputs: '../b' is not a path inside"},
       {"run: x\nretries: -1", "job.yaml:2: retries: '-1' is not a whole number"},
+      {"{run: x},", "job.yaml:1: this is not valid YAML"},
+      {"run: !python x", "job.yaml:1: run: YAML takes '!python' for a tag"},
+      {"run: x\npersist: a, b", "job.yaml:2: persist: 'a, b' would be one path"},
+      {"run: x\ndata: {a-b: p, a_b: q}", "would both be TUPPENCE_DATA_A_B"},
       {"run:x", "job.yaml:1: expected keys with values"},
   };
   for (const auto& [text, message] : mistakes) {

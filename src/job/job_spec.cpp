@@ -6,11 +6,12 @@
 namespace tuppence {
 
 TUPPENCE_JSON_FIELDS(Work, samples, global_batch);
-TUPPENCE_JSON_FIELDS(JobSpec, name, setup, run, params, env, secrets, data, persist, outputs,
-                     resources, work, deadline, budget, timeout, retries);
+TUPPENCE_JSON_FIELDS(JobSpec, name, folder, setup, run, params, env, secrets, data, persist,
+                     outputs, resources, work, deadline, budget, timeout, retries);
 
 Digest workload_of(const JobSpec& spec) {
-  return Digest::of(dump_json({spec.name, spec.run, spec.params, spec.data}));
+  return Digest::of(
+      dump_json({spec.name, spec.folder, spec.run, spec.params, spec.env, spec.data}));
 }
 
 Result<> check_variable_name(std::string_view name) {

@@ -22,6 +22,7 @@ struct Work {
 
 struct JobSpec {
   std::string name;
+  std::string folder;  ///< The submitter's, which the snapshot is of.
   std::string setup;
   std::string run;
   TextMap params;

@@ -60,6 +60,11 @@ Result<std::optional<Market>> parse_market(std::string_view text) {
 Result<> parse_gpu_into(std::string_view text, Resources& resources) {
   std::string_view model = trim(text);
   std::string_view count = "1";
+  if (const std::string word = to_lower(model); word == "none" || word == "false" || word == "no") {
+    model = "0";
+  } else if (word == "true" || word == "yes") {
+    model = "1";
+  }
   if (const auto colon = model.rfind(':'); colon != std::string_view::npos) {
     count = model.substr(colon + 1);
     model = trim(model.substr(0, colon));
@@ -72,6 +77,9 @@ Result<> parse_gpu_into(std::string_view text, Resources& resources) {
 }
 
 Result<std::string> parse_job_path(std::string_view text) {
+  if (text.find(", ") != std::string_view::npos) {
+    return bad_input("'{}' would be one path", text).with_remedy("Write a list: [{}]", text);
+  }
   if (stays_inside(text) && !text.starts_with('~')) return std::string(text);
   return bad_input("'{}' is not a path inside the job's folder", text)
       .with_remedy("Give a relative path, such as checkpoints/ or model.pt.");

@@ -1,9 +1,11 @@
 #include "job/take_snapshot.h"
 
 #include <map>
+#include <set>
 #include <utility>
 
 #include "base/folder.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "base/unicode.h"
 #include "job/ignore_rules.h"
@@ -25,6 +27,20 @@ fs::path repository_of(const fs::path& folder) {
   return folder;
 }
 
+/// The files that were committed in spite of .gitignore, and the folders that they are in.
+std::set<fs::path> tracked_though_ignored(const fs::path& folder, const fs::path& top) {
+  std::set<fs::path> paths;
+  if (!path_exists(top / ".git")) return paths;
+  const std::string listed = capture_output({"git", "-C", folder, "ls-files", "-z", "--cached",
+                                             "--ignored", "--exclude-standard"})
+                                 .value_or("");
+  for (const std::string_view file : split(listed, '\0')) {
+    for (fs::path path = file; path.has_filename(); path = path.parent_path())
+      paths.insert(folder / path);
+  }
+  return paths;
+}
+
 class Walker {
  public:
   Walker(fs::path folder, const std::vector<fs::path>& except, const SnapshotLimits& limits)
@@ -32,7 +48,8 @@ class Walker {
 
   Result<TakenSnapshot> take() && {
     TRY(read_outer_rules());
-    TRY(walk(folder_));
+    TRY(walk(folder_, /*is_ignored=*/false));
+    aim_links();
     // Hashing comes last, so that a folder over the limits is refused at once.
     for (SnapshotFile& file : taken_.snapshot.files) {
       file.content = Digest::of(TRY(read_file(folder_ / file.path)));
@@ -70,13 +87,14 @@ class Walker {
     return {};
   }
 
-  Result<> walk(const fs::path& folder) {
+  Result<> walk(const fs::path& folder, bool is_ignored) {
     TRY(read_rules_of(folder));
     for (const auto& entry : TRY(list_folder(folder))) {
       std::error_code error;
       const fs::file_status status = entry.symlink_status(error);
       const fs::path& path = entry.path();
-      if (rules_.ignores(from_top(path), fs::is_directory(status))) continue;
+      const bool ignored = is_ignored || rules_.ignores(from_top(path), fs::is_directory(status));
+      if (ignored && !tracked_.contains(path)) continue;
       if (contains(except_, path) || (!fs::is_symlink(status) && is_never_code(path))) continue;
 
       const std::string name = path.lexically_relative(folder_);
@@ -84,9 +102,9 @@ class Walker {
         taken_.left_out.push_back({name, "its name is not UTF-8"});
       } else if (fs::is_directory(status)) {
         taken_.snapshot.folders.push_back(name);
-        TRY(walk(path));
+        TRY(walk(path, ignored));
       } else if (fs::is_symlink(status)) {
-        taken_.snapshot.links.push_back({name, link_target(path)});
+        taken_.snapshot.links.push_back({.path = name});
       } else if (fs::is_regular_file(status)) {
         TRY(add_file(name, {entry.file_size(error)}, status.permissions()));
       }
@@ -94,12 +112,21 @@ class Walker {
     return {};
   }
 
-  /// A link within the folder goes to the job's own copy. Any other goes to the original, which a
-  /// relative link could not find from where the job runs.
-  [[nodiscard]] fs::path link_target(const fs::path& link) const {
-    std::error_code error;
-    const fs::path target = resolve_path(link.parent_path() / fs::read_symlink(link, error));
-    return is_within(target, folder_) ? target.lexically_relative(link.parent_path()) : target;
+  /// A link to something in the snapshot, or to something that the job may yet make, goes to the
+  /// job's own copy. Any other goes to the original.
+  void aim_links() {
+    Snapshot& snapshot = taken_.snapshot;
+    std::set<std::string> taken(snapshot.folders.begin(), snapshot.folders.end());
+    taken.insert(".");
+    for (const SnapshotFile& file : snapshot.files) taken.insert(file.path);
+    for (SnapshotLink& link : snapshot.links) {
+      std::error_code error;
+      const fs::path place = (folder_ / link.path).parent_path();
+      const fs::path target = resolve_path(place / fs::read_symlink(folder_ / link.path, error));
+      const bool is_own = taken.contains(target.lexically_relative(folder_)) ||
+                          (is_within(target, folder_) && !path_exists(target));
+      link.target = is_own ? target.lexically_relative(place) : target;
+    }
   }
 
   Result<> add_file(const std::string& name, Bytes size, fs::perms permissions) {
@@ -127,6 +154,7 @@ class Walker {
   const std::vector<fs::path>& except_;
   SnapshotLimits limits_;
   IgnoreRules rules_;
+  std::set<fs::path> tracked_ = tracked_though_ignored(folder_, top_);
   TakenSnapshot taken_;
   Bytes total_;
   std::map<std::string, std::uint64_t> weights_;

@@ -27,7 +27,7 @@ struct TakenSnapshot {
 
 /// Honours .gitignore and .tuppenceignore files, also those above `folder` in its repository.
 /// Leaves out version control, virtual environments, bytecode, and the resolved paths of `except`.
-/// Stores nothing.
+/// A file that git tracks is taken even if .gitignore lists it. Stores nothing.
 Result<TakenSnapshot> take_snapshot(const fs::path& folder, const std::vector<fs::path>& except,
                                     const SnapshotLimits& limits);
 

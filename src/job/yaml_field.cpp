@@ -1,6 +1,9 @@
 #include "job/yaml_field.h"
 
 #include <set>
+#include <sstream>
+
+#include <yaml-cpp/eventhandler.h>
 
 #include "base/text.h"
 #include "base/unicode.h"
@@ -9,6 +12,34 @@ namespace tuppence {
 namespace {
 
 constexpr std::size_t kLargestFile = 1 << 20;
+
+/// After a stray comma, yaml-cpp finds empty documents without end. So they are counted first.
+class DocumentLimit final : public YAML::EventHandler {
+ public:
+  static void check(const std::string& text) {
+    std::istringstream stream(text);
+    YAML::Parser parser(stream);
+    for (DocumentLimit limit; parser.HandleNextDocument(limit);) continue;
+  }
+
+ private:
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+
+  void OnDocumentStart(Mark mark) override {
+    if (++documents_ > 100) throw YAML::ParserException(mark, "unexpected text");
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(Mark, YAML::anchor_t) override {}
+  void OnAlias(Mark, YAML::anchor_t) override {}
+  void OnScalar(Mark, Text, YAML::anchor_t, Text) override {}
+  void OnSequenceStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+
+  int documents_ = 0;
+};
 
 std::string_view indent_of(std::string_view line) {
   return line.substr(0, line.find_first_not_of(" \t"));
@@ -23,6 +54,11 @@ Error syntax_error(const YAML::Exception& problem, std::string_view name, std::s
   if (tab != lines.end()) {
     return bad_input("{}:{}: the line is indented with a tab", name, tab - lines.begin() + 1)
         .with_remedy("YAML allows only spaces there.");
+  }
+  if (const auto space = text.find("\u00A0"); space != std::string_view::npos) {
+    return bad_input("{}:{}: the line has a no-break space", name,
+                     split(text.substr(0, space), '\n').size())
+        .with_remedy("It looks like a space, but YAML does not take it for one. Type it again.");
   }
   const auto last_line = std::ssize(split(trim(text), '\n'));
   return bad_input("{}:{}: this is not valid YAML ({})", name,
@@ -39,6 +75,7 @@ Result<YamlField> YamlField::parse(std::string_view bytes, const std::string& fi
   std::string text = TRY(decode_text(bytes, file_name));
   YamlField root;
   try {
+    DocumentLimit::check(text);
     std::vector<YAML::Node> documents;
     for (const YAML::Node& document : YAML::LoadAll(text)) {
       if (!document.IsNull()) documents.push_back(document);
@@ -62,6 +99,10 @@ std::string YamlField::place() const {
 
 Result<std::string> YamlField::text() const {
   if (node_.IsScalar()) {
+    if (node_.Tag().size() > 1 && node_.Tag().starts_with('!')) {
+      return bad_input("{}: YAML takes '{}' for a tag", place(), node_.Tag())
+          .with_remedy("Put the value in quotes.");
+    }
     if (contains(node_.Scalar(), '\0')) return bad_input("{}: the text has a NUL in it", place());
     return node_.Scalar();
   }

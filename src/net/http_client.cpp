@@ -67,7 +67,7 @@ class BeastClient final : public HttpClient {
     return check(error);
   }
 
-  Result<> check(const beast::error_code& error) const {
+  [[nodiscard]] Result<> check(const beast::error_code& error) const {
     if (error) return failure("no answer from {}: {}", host_, error.message());
     return {};
   }

@@ -1,6 +1,7 @@
 #include "planner/plan.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "base/json.h"
 #include "planner/roofline.h"
@@ -70,7 +71,8 @@ Result<Plans> make_plans(const JobSpec& spec, const Measurement& measured, const
     return bad_input("no machine in the catalog has the resources that the job names")
         .with_remedy("Check 'resources' in the job file. Plans are for one node.");
   }
-  std::ranges::stable_sort(candidates, {}, [](const Plan& p) { return std::pair(p.cost, p.time); });
+  std::ranges::sort(candidates, {},
+                    [](const Plan& p) { return std::tie(p.cost, p.time, p.offer.instance_type); });
 
   Plans plans;
   Duration fastest_rented = Duration::max();

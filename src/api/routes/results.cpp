@@ -1,4 +1,4 @@
-// What a job has produced: its log, its metrics and its outputs.
+// What a job has produced: its log, its metrics, its outputs and its last checkpoint.
 
 #include <algorithm>
 
@@ -41,9 +41,10 @@ Result<JobFolder> folder_of(const Call& call) {
   return JobFolder{call.services.home.job(TRY(call.job()).id)};
 }
 
-Result<HttpResponse> list_outputs(const Call& call) {
+template <Results kWhich>
+Result<HttpResponse> list_results(const Call& call) {
   std::vector<OutputView> views;
-  for (const auto& [path, file] : TRY(TRY(folder_of(call)).outputs())) {
+  for (const auto& [path, file] : TRY(TRY(folder_of(call)).files(kWhich))) {
     std::error_code error;
     const fs::perms permissions = fs::status(file, error).permissions();
     views.push_back({path,
@@ -54,8 +55,9 @@ Result<HttpResponse> list_outputs(const Call& call) {
   return json_response(views);
 }
 
-Result<HttpResponse> download_output(const Call& call) {
-  fs::path file = TRY(TRY(folder_of(call)).output(call.wildcards[1]));
+template <Results kWhich>
+Result<HttpResponse> download(const Call& call) {
+  fs::path file = TRY(TRY(folder_of(call)).file(kWhich, call.wildcards[1]));
   return HttpResponse{.headers = {{"content-type", kRawBytes}}, .body_file = std::move(file)};
 }
 
@@ -65,8 +67,10 @@ std::vector<Route> result_routes() {
   return {
       {"GET", "jobs/*/log", read_log},
       {"GET", "jobs/*/metrics", read_metrics},
-      {"GET", "jobs/*/outputs", list_outputs},
-      {"GET", "jobs/*/outputs/*", download_output},
+      {"GET", "jobs/*/outputs", list_results<Results::kOutputs>},
+      {"GET", "jobs/*/outputs/*", download<Results::kOutputs>},
+      {"GET", "jobs/*/checkpoint", list_results<Results::kCheckpoint>},
+      {"GET", "jobs/*/checkpoint/*", download<Results::kCheckpoint>},
   };
 }
 

@@ -13,7 +13,8 @@ namespace tuppence {
 namespace {
 
 /// A download that breaks off leaves whatever was there before.
-Result<> fetch_file(Client& client, JobId id, const OutputView& output, const fs::path& folder) {
+Result<> fetch_file(Client& client, JobId id, Results which, const OutputView& output,
+                    const fs::path& folder) {
   const fs::path name = percent_decode(output.url_path);
   if (!stays_inside(name))
     return failure("the output {} would land outside the folder", output.path);
@@ -23,7 +24,7 @@ Result<> fetch_file(Client& client, JobId id, const OutputView& output, const fs
   const File file =
       TRY(File::open(draft, O_WRONLY | O_CREAT | O_EXCL, output.executable ? 0777 : 0666));
   auto fetched =
-      client.download(id, output, [&](std::string_view bytes) { return file.write(bytes); })
+      client.download(id, which, output, [&](std::string_view bytes) { return file.write(bytes); })
           .and_then([&] { return move_path(draft, target); });
   if (!fetched) ignore(remove_tree(draft));
   return at(target.native(), std::move(fetched));
@@ -34,7 +35,10 @@ Result<Reply> fetch(const Arguments& arguments) {
   const fs::path folder = arguments.text("DIR");
   Client client = TRY(connect_to_server());
   const JobView job = TRY(client.job(id));
-  const std::vector<OutputView> outputs = TRY(client.outputs(id));
+  const Results which = arguments.has("--checkpoint") ? Results::kCheckpoint : Results::kOutputs;
+  const std::vector<OutputView> outputs = TRY(client.files(id, which));
+  if (outputs.empty() && which == Results::kCheckpoint)
+    return conflict("job {} has no checkpoint", to_string(id));
   if (outputs.empty() && !is_final(job.state)) {
     return conflict("job {} has no outputs yet", to_string(id))
         .with_remedy("They are kept when it ends. Wait for that with: tuppence wait {}",
@@ -45,7 +49,7 @@ Result<Reply> fetch(const Arguments& arguments) {
   Bytes total;
   std::vector<std::string> paths;
   for (const OutputView& output : outputs) {
-    TRY(fetch_file(client, id, output, folder));
+    TRY(fetch_file(client, id, which, output, folder));
     total += output.bytes;
     paths.push_back(output.path);
   }
@@ -60,7 +64,9 @@ Command fetch_command() {
   return {
       "fetch",
       "Copy a job's outputs into a folder",
-      {kJobIdParameter, {Parameter::Kind::kRequired, "DIR", "The folder; it is made if need be"}},
+      {kJobIdParameter,
+       {Parameter::Kind::kRequired, "DIR", "The folder; it is made if need be"},
+       {Parameter::Kind::kFlag, "--checkpoint", "Its newest checkpoint, in place of its outputs"}},
       fetch};
 }
 

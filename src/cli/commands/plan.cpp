@@ -47,7 +47,8 @@ std::string plans_text(const Plans& plans, const Measurement& measured) {
     add(plans.rejected[i]);
 
   return fmt::format(
-      "A rough estimate: a roofline from job {}, which was timed on {}.\n\n{}\n{}\n"
+      "A rough estimate: a roofline from job {}, which was timed on {}.\n"
+      "If the script has changed since, profile it again.\n\n{}\n{}\n"
       "Rented machines are for comparison: no fleet can launch them. List prices of {} or later.\n",
       to_string(measured.id), to_string(measured.used), format_table(rows),
       plans.choice ? "* The cheapest that meets the job's deadline and budget."
@@ -74,8 +75,7 @@ Result<Reply> plan(const Arguments& arguments) {
   Client client = TRY(connect_to_server());
   const auto measured = TRY(client.measurement(workload_of(spec)));
   if (!measured) {
-    return bad_input(
-               "this job has not been timed with this command, these parameters and this data")
+    return bad_input("this job has not been timed with these settings and this data")
         .with_remedy("Run 'tuppence profile' with the same arguments first.");
   }
   const Plans plans = TRY(make_plans(spec, *measured, TRY(catalog_with_own_machines(client))));

@@ -33,14 +33,14 @@ def announce(text: str) -> None:
     print(f"\n==> {text}", flush=True)
 
 
-def show(*arguments: str) -> str:
+def show(*arguments: str, may_fail: bool = False) -> str:
     """Run a command in full view, and give what it printed."""
     print("$", shlex.join(["tuppence", *arguments]), flush=True)
     result = subprocess.run(
         ["tuppence", *arguments], stdout=subprocess.PIPE, text=True, check=False
     )
     print(result.stdout, end="", flush=True)
-    if result.returncode != 0:
+    if result.returncode != 0 and not may_fail:
         raise SystemExit(result.returncode)
     return result.stdout.strip()
 
@@ -85,7 +85,7 @@ def run_through_a_preemption(job: str) -> None:
         progress = now["progress"]
         if now["state"] == "running" and progress and 2 * progress["step"] >= progress["total"]:
             announce("Half way. Taking the machine away, as a cloud would")
-            show("preempt", job)
+            show("preempt", job, may_fail=True)  # A tiny job may have ended by now.
             break
         time.sleep(0.2)
     follower.wait()

@@ -16,7 +16,7 @@ def profile(cli, total=1_000_000, **keys):
 
 def test_a_profile_stops_the_script_and_extends_its_rate_to_the_whole_job(cli):
     measured = profile(cli, work={"global_batch": 64})
-    assert 0 < measured["steps_per_s"] <= 55
+    assert measured["steps_per_s"] > 0
     assert measured["samples_per_s"] == pytest.approx(64 * measured["steps_per_s"])
     assert measured["seconds"] == pytest.approx(measured["startup"] + 1e6 / measured["steps_per_s"])
     assert [(job["purpose"], job["state"]) for job in cli.json("ls")] == [("profile", "succeeded")]

@@ -47,11 +47,15 @@ void IgnoreRules::add(std::string_view folder, std::string_view text) {
 }
 
 bool IgnoreRules::ignores(std::string_view path, bool is_folder) const {
-  const auto last = std::find_if(rules_.rbegin(), rules_.rend(), [&](const Rule& rule) {
-    return (is_folder || !rule.only_folders) && path.starts_with(rule.prefix) &&
-           matches(rule.segments, split(path.substr(rule.prefix.size()), '/'));
-  });
-  return last != rules_.rend() && !last->negated;
+  bool ignored = false;
+  for (const Rule& rule : rules_) {
+    const bool could_change_it = rule.negated == ignored && (is_folder || !rule.only_folders);
+    if (could_change_it && path.starts_with(rule.prefix) &&
+        matches(rule.segments, split(path.substr(rule.prefix.size()), '/'))) {
+      ignored = !rule.negated;
+    }
+  }
+  return ignored;
 }
 
 }  // namespace tuppence

@@ -79,7 +79,7 @@ void apply_record(Job& job, const Record& record) {
                  },
                  [&](const Progress& progress) {
                    job.progress = progress;
-                   const Pace::Mark mark{record.time, progress.step};
+                   const StepMark mark{record.time, progress.step};
                    if (!attempt.pace) attempt.pace = Pace::starting_at(mark);
                    attempt.pace->add(mark);
                  },

@@ -4,7 +4,7 @@
 
 namespace tuppence {
 
-TUPPENCE_JSON_FIELDS(Pace::Mark, time, step);
+TUPPENCE_JSON_FIELDS(StepMark, time, step);
 TUPPENCE_JSON_FIELDS(Pace, first, warm, last);
 
 namespace {
@@ -15,7 +15,7 @@ constexpr std::int64_t kWarmUpSteps = 2;
 
 }  // namespace
 
-void Pace::add(Mark mark) {
+void Pace::add(StepMark mark) {
   if (mark.step < last.step) *this = starting_at(mark);
   if (mark.step == last.step) return;
   last = mark;
@@ -26,7 +26,7 @@ void Pace::add(Mark mark) {
 
 std::optional<double> Pace::steps_per_second() const {
   const bool has_warm_stretch = warm && last.time - warm->time >= kWarmUpTime / 2;
-  const Mark& from = has_warm_stretch ? *warm : first;
+  const StepMark& from = has_warm_stretch ? *warm : first;
   if (last.step <= from.step || last.time <= from.time) return std::nullopt;
   return static_cast<double>(last.step - from.step) / to_seconds(last.time - from.time);
 }

@@ -9,20 +9,20 @@
 
 namespace tuppence {
 
+struct StepMark {
+  Time time;
+  std::int64_t step = 0;
+};
+
 struct Pace {
-  struct Mark {
-    Time time;
-    std::int64_t step = 0;
-  };
+  StepMark first;
+  std::optional<StepMark> warm;  ///< The first report after the slow first steps.
+  StepMark last;
 
-  Mark first;
-  std::optional<Mark> warm;  ///< The first report after the slow first steps.
-  Mark last;
-
-  static Pace starting_at(Mark mark) { return {.first = mark, .last = mark}; }
+  static Pace starting_at(StepMark mark) { return {.first = mark, .last = mark}; }
 
   /// A step that goes back starts the measurement again.
-  void add(Mark mark);
+  void add(StepMark mark);
 
   /// By the wall clock, so stalls, validation and checkpoints count. Empty until there are two
   /// reports.

@@ -22,6 +22,7 @@ Environment rendezvous(const Machine& share, Port port) {
 
 Environment identity(const Assignment& assignment, const AttemptFolder& folder) {
   std::vector<std::string> devices;
+  devices.reserve(assignment.share.gpus.size());
   for (const Gpu& gpu : assignment.share.gpus) devices.push_back(gpu.device);
   Environment variables{
       {"TUPPENCE_JOB_ID", to_string(assignment.attempt.job)},

@@ -71,8 +71,9 @@ ProgressBar::~ProgressBar() {
 
 void ProgressBar::update(std::size_t done, std::size_t total) {
   const Instant now = steady_time();
-  const bool is_due = now - drawn_at_ >= (is_terminal_ ? Duration(100ms) : 5s);
-  if (total == 0 || !(is_due || (is_terminal_ && (done == total || !has_drawn_)))) return;
+  const bool is_due = is_terminal_ ? !has_drawn_ || done == total || now - drawn_at_ >= 100ms
+                                   : now - drawn_at_ >= 5s;
+  if (total == 0 || !is_due) return;
   drawn_at_ = now;
   has_drawn_ = true;
 

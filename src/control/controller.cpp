@@ -84,12 +84,13 @@ Result<> Controller::preempt(JobId id, Duration grace) {
 std::optional<Duration> Controller::reconcile(Time now) {
   has_trouble_ = false;
   bool has_more = false;
-  for (auto next = active_.begin(); next != active_.end();) {
-    const auto& [id, job] = *next++;  // Following a job may remove it.
-    if (!job.is_live()) continue;
-    const JobId followed_id = id;
-    const auto followed = follow(job, now);
-    if (!followed) report(followed_id, followed.error());
+  std::vector<JobId> live;  // Following a job may remove it from `active_`.
+  for (const auto& [id, job] : active_) {
+    if (job.is_live()) live.push_back(id);
+  }
+  for (const JobId id : live) {
+    const auto followed = follow(active_.at(id), now);
+    if (!followed) report(id, followed.error());
     has_more |= followed.value_or(false);
   }
   if (queue_has_changed_) start_waiting_jobs(now);
@@ -182,6 +183,7 @@ Result<> Controller::launch(const Job& job, Time now) {
 void Controller::start_waiting_jobs(Time now) {
   queue_has_changed_ = false;
   std::vector<const Job*> jobs;
+  jobs.reserve(active_.size());
   for (const auto& [id, job] : active_) jobs.push_back(&job);
 
   for (const auto& [id, share] : place_jobs(provider_.machine(), jobs)) {

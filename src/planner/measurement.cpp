@@ -44,7 +44,7 @@ std::optional<Measurement> measure_whole_run(const Job& job, const Machine& mach
 }  // namespace
 
 std::optional<Measurement> measure(const Job& job, const Machine& machine) {
-  const auto whole_run = measure_whole_run(job, machine);
+  auto whole_run = measure_whole_run(job, machine);
   const Attempt* attempt = best_paced(job);
   if (attempt == nullptr || !attempt->pace || !job.progress) return whole_run;
 

@@ -31,9 +31,9 @@ def resolve(dataset: str | os.PathLike[str]) -> str:
         return os.fspath(dataset)
     if pinned := os.environ.get("TUPPENCE_DATA_" + dataset.upper().replace("-", "_")):
         return pinned
-    if "TUPPENCE_JOB_ID" not in os.environ and _JOB_FILE.is_file():
-        if listed := _datasets_in(_JOB_FILE).get(dataset):
-            return listed
+    is_beside_job_file = "TUPPENCE_JOB_ID" not in os.environ and _JOB_FILE.is_file()
+    if is_beside_job_file and (listed := _datasets_in(_JOB_FILE).get(dataset)):
+        return listed
     if not os.path.exists(dataset):
         raise NotFoundError(
             f"there is no dataset called {dataset!r}\n"

@@ -8,7 +8,7 @@ endif()
 set(console ${PROJECT_SOURCE_DIR}/console)
 set(copy ${PROJECT_BINARY_DIR}/console)
 file(GLOB console_settings CONFIGURE_DEPENDS ${console}/*.json ${console}/*.*s ${console}/*.html
-     ${console}/.[np]*)
+     ${console}/.*ignore ${console}/.*rc)
 file(GLOB_RECURSE console_sources CONFIGURE_DEPENDS ${console}/src/*)
 
 add_custom_command(

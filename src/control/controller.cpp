@@ -106,11 +106,11 @@ std::string Controller::waiting_reason(JobId id) const {
 }
 
 Result<std::optional<Measurement>> Controller::measurement_of(const Digest& workload) {
-  const std::vector<Job> jobs = TRY(jobs_.of_workload(workload));
-  for (auto job = jobs.rbegin(); job != jobs.rend(); ++job) {
-    if (auto measurement = measure(*job, provider_.machine())) return measurement;
+  std::optional<Measurement> newest;
+  for (const Job& job : TRY(jobs_.of_workload(workload))) {
+    if (auto measurement = measure(job, provider_.machine())) newest = std::move(measurement);
   }
-  return std::nullopt;
+  return newest;
 }
 
 Result<> Controller::save(const Job& job, Durability durability,

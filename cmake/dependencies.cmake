@@ -23,6 +23,8 @@ function(tuppence_dependency name)
 endfunction()
 
 find_package(Threads REQUIRED)
+tuppence_dependency(archive PACKAGE libarchive-dev HEADER archive.h
+                    ARCHIVES archive acl bz2 lzma nettle z zstd)
 tuppence_dependency(boost PACKAGE libboost-dev HEADER boost/beast.hpp)
 tuppence_dependency(cli11 PACKAGE libcli11-dev HEADER CLI/CLI.hpp)
 tuppence_dependency(crypto PACKAGE libssl-dev HEADER openssl/sha.h ARCHIVES crypto)
@@ -33,9 +35,11 @@ tuppence_dependency(jpeg PACKAGE libjpeg-dev HEADER jpeglib.h ARCHIVES jpeg)
 tuppence_dependency(json PACKAGE nlohmann-json3-dev HEADER nlohmann/json.hpp)
 tuppence_dependency(png PACKAGE libpng-dev HEADER png.h ARCHIVES png z)
 tuppence_dependency(sqlite PACKAGE libsqlite3-dev HEADER sqlite3.h ARCHIVES sqlite3)
+tuppence_dependency(ssl PACKAGE libssl-dev HEADER openssl/ssl.h ARCHIVES ssl crypto)
 tuppence_dependency(xxhash PACKAGE libxxhash-dev HEADER xxhash.h ARCHIVES xxhash)
 tuppence_dependency(yaml PACKAGE libyaml-cpp-dev HEADER yaml-cpp/yaml.h ARCHIVES yaml-cpp
                     DEFINES YAML_CPP_STATIC_DEFINE)
+tuppence_dependency(zstd PACKAGE libzstd-dev HEADER zstd.h ARCHIVES zstd)
 
 if(TUPPENCE_TESTS)
   find_package(GTest REQUIRED)

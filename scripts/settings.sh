@@ -7,6 +7,9 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # Large downloads and lint results are kept outside the checkout, so that a new clone reuses them.
 export TUPPENCE_CACHE=${TUPPENCE_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/tuppence}
 
+# pip's build would pick another name for the same compiler, and so miss what has been cached.
+export CXX=${CXX:-c++}
+
 say() { printf '\n==> %s\n' "$*" >&2; }
 
 fail() {

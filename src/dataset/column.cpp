@@ -29,7 +29,7 @@ Result<std::string> read_table(const Store& store, const ColumnRef& ref, std::si
   const std::string key = content_key(ref.digest);
   if (ref.bytes < table_bytes + kFooterBytes) return damaged(store, key);
   std::string tail(table_bytes + kFooterBytes, '\0');
-  TRY(store.read(key, ref.bytes - tail.size(), tail));
+  TRY(store.read(key, ref.bytes - tail.size(), tail, {}));
   std::string table = tail.substr(0, table_bytes);
   if (with_footer(table) != tail) return damaged(store, key);
   return table;
@@ -65,7 +65,7 @@ Result<BytesColumn> BytesColumn::open(const Store& store, const ColumnRef& ref, 
 Result<> BytesColumn::read(std::size_t index, std::string& value) const {
   const std::uint64_t begin = index == 0 ? 0 : end_of(index - 1);
   value.resize(end_of(index) - begin);
-  TRY(store_->read(key_, begin, value));
+  TRY(store_->read(key_, begin, value, {}));
   const auto expected = number_at<std::uint64_t>(table_, index * kEntryBytes + kEntryBytes / 2);
   if (checksum(value) != expected) return damaged(*store_, key_);
   return {};

@@ -25,8 +25,8 @@ std::optional<int> number_in(std::string_view version) {
 
 Result<std::vector<int>> numbers_newest_first(const Store& store) {
   std::vector<int> numbers;
-  for (const std::string& key : TRY(store.list(kFolder))) {
-    if (const auto number = parse_number<int>(key.substr(kFolder.size() + 1))) {
+  for (const ObjectInfo& object : TRY(store.list(kFolder))) {
+    if (const auto number = parse_number<int>(object.key.substr(kFolder.size() + 1))) {
       numbers.push_back(*number);
     }
   }

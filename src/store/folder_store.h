@@ -3,7 +3,6 @@
 
 #include <utility>
 
-#include "base/file.h"
 #include "store/store.h"
 
 namespace tuppence {
@@ -13,12 +12,17 @@ class FolderStore final : public Store {
   explicit FolderStore(fs::path root) : root_(std::move(root)) {}
 
   [[nodiscard]] std::string uri() const override { return root_; }
-  [[nodiscard]] Result<bool> has(std::string_view key) const override;
+  [[nodiscard]] bool is_remote() const override { return false; }
+  [[nodiscard]] Result<std::optional<ObjectInfo>> find(std::string_view key) const override;
   [[nodiscard]] Result<std::string> get(std::string_view key) const override;
-  [[nodiscard]] Result<> read(std::string_view key, std::uint64_t offset,
-                              std::span<char> buffer) const override;
-  [[nodiscard]] Result<std::vector<std::string>> list(std::string_view folder) const override;
+  [[nodiscard]] Result<> read(std::string_view key, std::uint64_t offset, std::span<char> buffer,
+                              const std::stop_token& stop) const override;
+  [[nodiscard]] Result<std::vector<ObjectInfo>> list(std::string_view folder) const override;
   Result<bool> create(std::string_view key, std::string_view content) override;
+  Result<> put(std::string_view key, std::string_view content) override;
+  Result<> put_file(std::string_view key, const fs::path& file) override;
+  Result<> remove(std::string_view key) override;
+  Result<> remove_drafts(std::string_view folder) override;
 
  private:
   fs::path root_;

@@ -10,6 +10,7 @@ namespace tuppence {
 namespace {
 
 using testing::ElementsAre;
+using testing::Field;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
@@ -31,14 +32,15 @@ TEST_P(StoreContract, AMissingObjectIsNotFound) {
 TEST_P(StoreContract, RangesAreExactOrFail) {
   must(store->create("a/b", "0123456789"));
   std::string buffer(4, '\0');
-  must(store->read("a/b", 6, buffer));
+  must(store->read("a/b", 6, buffer, {}));
   EXPECT_EQ(buffer, "6789");
-  EXPECT_FALSE(store->read("a/b", 7, buffer));
+  EXPECT_FALSE(store->read("a/b", 7, buffer, {}));
 }
 
 TEST_P(StoreContract, ListsAreSortedAndStayInTheirFolder) {
   for (const char* key : {"a/z", "a/b/c", "ab/x"}) must(store->create(key, ""));
-  EXPECT_THAT(must(must(open_store(store->uri()))->list("a")), ElementsAre("a/b/c", "a/z"));
+  EXPECT_THAT(must(must(open_store(store->uri()))->list("a")),
+              ElementsAre(Field(&ObjectInfo::key, "a/b/c"), Field(&ObjectInfo::key, "a/z")));
 }
 
 TEST_P(StoreContract, OneOfManyRacingWritersWins) {

@@ -66,6 +66,7 @@ using GeometricTransform =
 struct Recipe {
   std::vector<GeometricTransform> geometry;
   std::optional<Normalize> normalize;
+  bool exif_rotation = true;  ///< Whether a picture is first turned as its EXIF orientation says.
 
   /// Of one value of the output.
   [[nodiscard]] std::size_t value_bytes() const { return normalize ? sizeof(float) : 1; }

@@ -36,6 +36,9 @@ tuppence_dependency(json PACKAGE nlohmann-json3-dev HEADER nlohmann/json.hpp)
 tuppence_dependency(png PACKAGE libpng-dev HEADER png.h ARCHIVES png z)
 tuppence_dependency(sqlite PACKAGE libsqlite3-dev HEADER sqlite3.h ARCHIVES sqlite3)
 tuppence_dependency(ssl PACKAGE libssl-dev HEADER openssl/ssl.h ARCHIVES ssl crypto)
+# Not the libraries of its JBIG, LERC and WebP codecs, which src/image/tiff/tiff_file.cpp leaves out.
+tuppence_dependency(tiff PACKAGE libtiff-dev HEADER tiffio.h ARCHIVES tiff deflate jpeg lzma z zstd)
+tuppence_dependency(webp PACKAGE libwebp-dev HEADER webp/demux.h ARCHIVES webpdemux webp)
 tuppence_dependency(xxhash PACKAGE libxxhash-dev HEADER xxhash.h ARCHIVES xxhash)
 tuppence_dependency(yaml PACKAGE libyaml-cpp-dev HEADER yaml-cpp/yaml.h ARCHIVES yaml-cpp
                     DEFINES YAML_CPP_STATIC_DEFINE)

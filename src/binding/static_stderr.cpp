@@ -1,6 +1,6 @@
-// Debian's static libjpeg and libpng are compiled for executables: they expect the variable
-// `stderr` at a fixed distance, which a shared library cannot promise of one in glibc. The linker's
-// --wrap option points them at this copy instead.
+// Debian's static libjpeg, libpng and libtiff are compiled for executables: they expect the
+// variable `stderr` at a fixed distance, which a shared library cannot promise of one in glibc. The
+// linker's --wrap option points them at this copy instead.
 
 #include <cstdio>
 

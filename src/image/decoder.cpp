@@ -1,23 +1,50 @@
 #include "image/decoder.h"
 
+#include "image/bmp/bmp_decoder.h"
 #include "image/jpeg/entry_points.h"
 #include "image/jpeg/indexed_decoder.h"
 #include "image/jpeg/library_decoder.h"
+#include "image/picture_format.h"
 #include "image/png_decoder.h"
+#include "image/tiff/tiff_decoder.h"
+#include "image/webp_decoder.h"
 
 namespace tuppence {
 namespace {
 
 Result<std::unique_ptr<Decoder>> open_by_signature(const EncodedImage& image,
                                                    const Kernels& kernels) {
-  if (image.bytes.empty()) return bad_input("the file is empty");
   if (!image.entry_points.empty()) {
     if (auto decoder = open_indexed_jpeg(image, kernels)) return decoder;
   }
-  if (image.bytes.starts_with("\xFF\xD8\xFF")) return open_jpeg(image.bytes);
-  if (image.bytes.starts_with("\x89PNG")) return open_png(image.bytes);
-  return bad_input("not a JPEG or PNG picture");
+  switch (TRY(picture_format(image.bytes))) {
+    case PictureFormat::kPng: return open_png(image.bytes);
+    case PictureFormat::kWebp: return open_webp(image.bytes);
+    case PictureFormat::kTiff: return open_tiff(image.bytes);
+    case PictureFormat::kBmp: return open_bmp(image.bytes);
+    case PictureFormat::kJpeg: break;
+  }
+  return open_jpeg(image.bytes);
 }
+
+class TurningDecoder final : public Decoder {
+ public:
+  TurningDecoder(std::unique_ptr<Decoder> stored, Orientation orientation)
+      : stored_(std::move(stored)), orientation_(orientation) {}
+
+  [[nodiscard]] Size size() const override { return orientation_.shown_size(stored_->size()); }
+
+  Result<PixelView> decode(const Rect& part, Pixels& buffer) override {
+    thread_local Pixels unturned;
+    const Rect stored_part = orientation_.stored_part(part, stored_->size());
+    orientation_.turn(TRY(stored_->decode(stored_part, unturned)), buffer);
+    return buffer.view();
+  }
+
+ private:
+  std::unique_ptr<Decoder> stored_;
+  Orientation orientation_;
+};
 
 Result<PixelView> decode_whole(const EncodedImage& image, Pixels& buffer) {
   const auto decoder = TRY(open_image(image));
@@ -30,6 +57,12 @@ Result<std::unique_ptr<Decoder>> open_image(const EncodedImage& image, const Ker
   auto decoder = TRY(open_by_signature(image, kernels));
   TRY(check_pixel_limit(decoder->size()));
   return decoder;
+}
+
+std::unique_ptr<Decoder> upright(std::unique_ptr<Decoder> decoder) {
+  const Orientation orientation = decoder->orientation();
+  if (orientation == Orientation{}) return decoder;
+  return std::make_unique<TurningDecoder>(std::move(decoder), orientation);
 }
 
 Result<EncodedImage> index_image(std::string bytes) {

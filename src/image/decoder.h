@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "image/encoded_image.h"
 #include "image/kernels.h"
+#include "image/orientation.h"
 #include "image/pixels.h"
 
 namespace tuppence {
@@ -18,6 +19,9 @@ class Decoder {
 
   [[nodiscard]] virtual Size size() const = 0;
 
+  /// How the pixels that `decode` gives must be turned to be seen as a viewer shows them.
+  [[nodiscard]] virtual Orientation orientation() const { return {}; }
+
   /// Gives the same pixels as that part of a whole decode, doing as little as the format allows.
   /// The view points into `buffer`. Call it once.
   virtual Result<PixelView> decode(const Rect& part, Pixels& buffer) = 0;
@@ -26,6 +30,9 @@ class Decoder {
 /// Tells the format by the bytes. `image` must outlive the decoder.
 Result<std::unique_ptr<Decoder>> open_image(const EncodedImage& image,
                                             const Kernels& kernels = usable_kernels().front());
+
+/// The same picture, turned as its orientation says. A part costs what it did, and one copy.
+std::unique_ptr<Decoder> upright(std::unique_ptr<Decoder> decoder);
 
 /// Decodes all of the picture, and fails if it is damaged. Adds the entry points that make its
 /// crops quicker to decode, if it can have them.

@@ -69,6 +69,34 @@ TEST(EntryPoints, GiveTheLibrarysPixelsForAnyCropOnEveryInstructionSet) {
   }
 }
 
+std::string with_orientation(std::string jpeg, char number) {
+  using namespace std::string_literals;
+  const std::string entry = "\x01\x12\0\3\0\0\0\1\0"s + number + "\0\0"s;
+  return jpeg.insert(2, "\xFF\xE1\0\x1E"s + "Exif\0\0MM\0*\0\0\0\x08\0\1"s + entry);
+}
+
+TEST(EntryPoints, ServeAnyCropOfATurnedPicture) {
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random{seed};
+    const Size size = indexable_size(random);
+    const auto number = static_cast<char>(1 + seed % 8);
+    const EncodedImage image =
+        must(index_image(with_orientation(make_jpeg(size, seed, common_style(random)), number)));
+    ASSERT_FALSE(image.entry_points.empty());
+
+    Pixels buffer;
+    Pixels whole;
+    const EncodedImage plain{image.bytes};
+    Orientation::numbered(number).turn(
+        must(must(open_image(plain))->decode(Rect::all_of(size), buffer)), whole);
+    const auto decoder = upright(must(open_image(image)));
+    ASSERT_EQ(decoder->size(), whole.view().size);
+    const Rect part = random_part(decoder->size(), random);
+    ASSERT_EQ(rgb_of(must(decoder->decode(part, buffer))), rgb_of(whole.view().crop(part)));
+  }
+}
+
 TEST(EntryPoints, AreLeftOutWhereOnlyTheLibraryIsRight) {
   for (const JpegStyle& style : {JpegStyle{.progressive = true}, JpegStyle{.chroma_across = 4},
                                  JpegStyle{.coded_as_rgb = true}}) {

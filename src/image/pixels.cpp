@@ -13,9 +13,13 @@ Rect Rect::overlap(const Rect& other) const {
 }
 
 Result<> check_pixel_limit(Size size) {
-  constexpr std::size_t kMostPixels = 250'000'000;  // A gigabyte for each thread that meets one.
-  if (size.area() <= kMostPixels) return {};
-  return bad_input("{}x{} pixels is over the limit of 250 million", size.width, size.height);
+  constexpr int kLongestSide = 1'000'000;
+  const auto over = [&](std::string_view limit) {
+    return bad_input("{}x{} pixels is over the limit of {}", size.width, size.height, limit);
+  };
+  if (size.area() > kMostPixels) return over("250 million");
+  if (std::max(size.width, size.height) > kLongestSide) return over("a million on a side");
+  return {};
 }
 
 bool have_same_colours(const PixelView& a, const PixelView& b) {
@@ -31,7 +35,9 @@ bool have_same_colours(const PixelView& a, const PixelView& b) {
 void Pixels::reset(Size size) {
   size_ = size;
   const std::size_t needed = size.area() * kPixelBytes + kKernelSlack;
-  if (bytes_.size() < needed) bytes_.resize(needed);
+  if (needed <= capacity_) return;
+  bytes_ = std::make_unique_for_overwrite<std::uint8_t[]>(needed);  // NOLINT(*-avoid-c-arrays)
+  capacity_ = needed;
 }
 
 }  // namespace tuppence

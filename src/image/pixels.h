@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
+#include <memory>
 
 #include "base/error.h"
 
@@ -35,6 +35,8 @@ struct Rect {
   [[nodiscard]] Rect overlap(const Rect& other) const;
 };
 
+inline constexpr std::size_t kMostPixels = 250'000'000;  // A gigabyte for a thread that meets one.
+
 /// Refuses a picture too large to hold, before any memory is taken for it.
 Result<> check_pixel_limit(Size size);
 
@@ -63,16 +65,18 @@ inline constexpr int kKernelSlack = 128;
 /// Interleaved pixels in a buffer that is reused from picture to picture. It ends in kKernelSlack.
 class Pixels {
  public:
-  /// Leaves the content unspecified.
+  /// Leaves the content unspecified. New memory is not touched, so a file that claims a great size
+  /// and then ends takes little.
   void reset(Size size);
 
-  [[nodiscard]] std::uint8_t* row(int y) { return bytes_.data() + y * stride(); }
-  [[nodiscard]] PixelView view() const { return {bytes_.data(), stride(), size_}; }
+  [[nodiscard]] std::uint8_t* row(int y) { return bytes_.get() + y * stride(); }
+  [[nodiscard]] PixelView view() const { return {bytes_.get(), stride(), size_}; }
 
  private:
   [[nodiscard]] std::ptrdiff_t stride() const { return size_.width * kPixelBytes; }
 
-  std::vector<std::uint8_t> bytes_;
+  std::unique_ptr<std::uint8_t[]> bytes_;  // NOLINT(*-avoid-c-arrays): a vector would be zeroed.
+  std::size_t capacity_ = 0;
   Size size_;
 };
 

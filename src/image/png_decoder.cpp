@@ -5,13 +5,17 @@
 
 #include <png.h>
 
+#include "image/alpha.h"
+#include "image/exif.h"
+
 namespace tuppence {
 namespace {
 
 class PngDecoder final : public Decoder {
  public:
   explicit PngDecoder(std::string_view bytes)
-      : unread_(bytes),
+      : bytes_(bytes),
+        unread_(bytes),
         png_(png_create_read_struct(PNG_LIBPNG_VER_STRING, this, give_up,
                                     [](png_structp, png_const_charp) {})),
         info_(png_create_info_struct(png_)) {}
@@ -24,6 +28,9 @@ class PngDecoder final : public Decoder {
     if (info_ == nullptr) return failure("out of memory");
     return guarded([&] {
       png_set_read_fn(png_, this, read_bytes);
+      png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);  // Ours say what is wrong.
+      // Passes over text and colour profiles, which can inflate to any size.
+      png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
       png_read_info(png_, info_);
     });
   }
@@ -33,11 +40,15 @@ class PngDecoder final : public Decoder {
             static_cast<int>(png_get_image_height(png_, info_))};
   }
 
+  [[nodiscard]] Orientation orientation() const override { return orientation_of_png(bytes_); }
+
   Result<PixelView> decode(const Rect& part, Pixels& buffer) override {
     // Each row is coded against the one above, so only those below the crop can be left out, and
     // not even those in an interlaced file.
     const bool interlaced = png_get_interlace_type(png_, info_) != PNG_INTERLACE_NONE;
     const int rows = interlaced ? size().height : part.bottom();
+    const bool has_alpha = (png_get_color_type(png_, info_) & PNG_COLOR_MASK_ALPHA) != 0 ||
+                           png_get_valid(png_, info_, PNG_INFO_tRNS) != 0;
     buffer.reset({size().width, rows});
     TRY(guarded([&] {
       png_set_expand(png_);
@@ -50,6 +61,7 @@ class PngDecoder final : public Decoder {
         for (int y = 0; y < rows; ++y) png_read_row(png_, buffer.row(y), nullptr);
       }
     }));
+    if (has_alpha) lay_over_white(buffer);
     return buffer.view().crop(part);
   }
 
@@ -73,6 +85,7 @@ class PngDecoder final : public Decoder {
     unread.remove_prefix(unread.copy(reinterpret_cast<char*>(into), count));
   }
 
+  std::string_view bytes_;
   std::string_view unread_;
   std::string problem_;
   png_structp png_;

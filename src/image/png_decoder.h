@@ -1,4 +1,4 @@
-// PNG through libpng. Alpha is dropped and 16 bits become 8.
+// PNG through libpng. Samples of 16 bits are rounded to 8.
 #pragma once
 
 #include "image/decoder.h"

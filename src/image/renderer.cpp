@@ -18,6 +18,7 @@ void interleave(const Planes& planes, Pixels& pixels) {
 
 Result<Size> Renderer::prepare(const EncodedImage& encoded, Random random) {
   decoder_ = TRY(open_image(encoded, kernels_));
+  if (recipe_.exif_rotation) decoder_ = upright(std::move(decoder_));
   framing_.reset(decoder_->size());
   for (const GeometricTransform& transform : recipe_.geometry) {
     std::visit([&](const auto& step) { step.apply(framing_, random); }, transform);

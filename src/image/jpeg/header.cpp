@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "image/fields.h"
+
 namespace tuppence {
 namespace {
 
@@ -17,36 +19,10 @@ enum Marker : std::uint8_t {
 constexpr std::size_t kTableSlots = 4;
 constexpr std::size_t kCodeLengths = 16;
 
-/// Reads big-endian fields. Past the end it gives zeros, and remembers that.
-class Fields {
- public:
-  explicit Fields(std::string_view bytes) : rest_(bytes) {}
-
-  [[nodiscard]] std::string_view rest() const { return rest_; }
-  [[nodiscard]] bool is_sound() const { return is_sound_; }
-
-  std::string_view bytes(std::size_t count) {
-    is_sound_ &= count <= rest_.size();
-    const std::string_view taken = rest_.substr(0, count);
-    rest_.remove_prefix(taken.size());
-    return taken;
-  }
-
-  int number(std::size_t size) {
-    int value = 0;
-    for (const char byte : bytes(size)) value = value << 8 | static_cast<std::uint8_t>(byte);
-    return value;
-  }
-
-  std::pair<int, std::size_t> nibbles() {
-    const int both = number(1);
-    return {both >> 4, both & 15};
-  }
-
- private:
-  std::string_view rest_;
-  bool is_sound_ = true;
-};
+std::pair<int, std::size_t> nibbles(Fields& fields) {
+  const int both = fields.number(1);
+  return {both >> 4, both & 15};
+}
 
 /// Each of its readers says whether the segment is one that we can decode.
 class Parser {
@@ -90,7 +66,7 @@ class Parser {
     header_.channels.assign(channels, {});
     for (int i = 0; i < channels; ++i) {
       segment.number(1);  // Its name. Scans list the channels in this same order.
-      const auto [across, down] = segment.nibbles();
+      const auto [across, down] = nibbles(segment);
       quantization_slots_[i] = segment.number(1);
       const Size blocks{across, static_cast<int>(down)};
       const bool is_halved_chroma = i == 0 && (blocks == Size{2, 1} || blocks == Size{2, 2});
@@ -103,7 +79,7 @@ class Parser {
 
   bool read_huffman_tables(Fields& segment) {
     while (!segment.rest().empty()) {
-      const auto [kind, slot] = segment.nibbles();
+      const auto [kind, slot] = nibbles(segment);
       if (kind > 1 || slot >= kTableSlots) return false;
       std::size_t size = kCodeLengths;
       for (const char count : segment.rest().substr(0, kCodeLengths))
@@ -115,7 +91,7 @@ class Parser {
 
   bool read_quantization_tables(Fields& segment) {
     while (!segment.rest().empty()) {
-      const auto [is_wide, slot] = segment.nibbles();
+      const auto [is_wide, slot] = nibbles(segment);
       if (is_wide > 1 || slot >= kTableSlots) return false;
       for (const std::uint8_t place : kZigzag) {
         quantization_[slot][place] = static_cast<std::int16_t>(segment.number(1 + is_wide));
@@ -128,7 +104,7 @@ class Parser {
     if (header_.channels.empty() || segment.number(1) != std::ssize(header_.channels)) return false;
     for (std::size_t i = 0; JpegChannel & channel : header_.channels) {
       segment.number(1);
-      const auto [dc_slot, ac_slot] = segment.nibbles();
+      const auto [dc_slot, ac_slot] = nibbles(segment);
       if (static_cast<std::size_t>(dc_slot) >= kTableSlots || ac_slot >= kTableSlots) return false;
       channel.quantization = quantization_[quantization_slots_[i++]];
       channel.dc_codes = dc_codes_[dc_slot];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "image/exif.h"
 #include "image/jpeg/entry_points.h"
 
 namespace tuppence {
@@ -40,10 +41,12 @@ struct Workspace {
 
 class IndexedDecoder final : public Decoder {
  public:
-  IndexedDecoder(JpegHeader header, EntryPoints entry_points, const Kernels& kernels)
-      : header_(std::move(header)), entry_points_(entry_points), kernels_(kernels) {}
+  IndexedDecoder(std::string_view bytes, JpegHeader header, EntryPoints entry_points,
+                 const Kernels& kernels)
+      : bytes_(bytes), header_(std::move(header)), entry_points_(entry_points), kernels_(kernels) {}
 
   [[nodiscard]] Size size() const override { return header_.size; }
+  [[nodiscard]] Orientation orientation() const override { return orientation_of_jpeg(bytes_); }
 
   Result<PixelView> decode(const Rect& part, Pixels& buffer) override {
     thread_local Workspace work;
@@ -130,6 +133,7 @@ class IndexedDecoder final : public Decoder {
     return full + part.x % 2;
   }
 
+  std::string_view bytes_;
   JpegHeader header_;
   EntryPoints entry_points_;
   Kernels kernels_;
@@ -141,7 +145,7 @@ std::unique_ptr<Decoder> open_indexed_jpeg(const EncodedImage& image, const Kern
   auto header = read_common_jpeg_header(image.bytes);
   const auto entry_points = header ? EntryPoints::read(image.entry_points, *header) : std::nullopt;
   if (!entry_points) return nullptr;
-  return std::make_unique<IndexedDecoder>(*std::move(header), *entry_points, kernels);
+  return std::make_unique<IndexedDecoder>(image.bytes, *std::move(header), *entry_points, kernels);
 }
 
 }  // namespace tuppence

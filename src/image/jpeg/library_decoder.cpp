@@ -9,10 +9,16 @@
 // The message numbers depend on the build options that jpeglib.h defines.
 #include <jerror.h>
 
+#include "base/text.h"
+#include "image/exif.h"
+
 namespace tuppence {
 namespace {
 
-/// Adobe's files, which are nearly all CMYK files, store each ink inverted.
+/// Each scan is a pass over the whole picture, and can take a few bytes. Encoders write about ten.
+constexpr int kMostScans = 100;
+
+/// Adobe's files store each ink inverted. Like Pillow, this takes it that the others do too.
 void cmyk_to_rgb(std::uint8_t* pixel, std::size_t count) {
   for (; count > 0; --count, pixel += kPixelBytes) {
     for (int channel = 0; channel < kChannels; ++channel) {
@@ -23,21 +29,23 @@ void cmyk_to_rgb(std::uint8_t* pixel, std::size_t count) {
 
 class JpegDecoder final : public Decoder {
  public:
-  JpegDecoder() {
+  explicit JpegDecoder(std::string_view bytes) : bytes_(bytes) {
     jpeg_.err = jpeg_std_error(&errors_);
     jpeg_.client_data = this;
     errors_.error_exit = give_up;
     errors_.emit_message = give_up_on_damage;
+    progress_.progress_monitor = give_up_on_endless_scans;
   }
 
   JpegDecoder(const JpegDecoder&) = delete;
   JpegDecoder& operator=(const JpegDecoder&) = delete;
   ~JpegDecoder() override { jpeg_destroy_decompress(&jpeg_); }
 
-  Result<> read_header(std::string_view bytes) {
+  Result<> read_header() {
     return guarded([&] {
       jpeg_create_decompress(&jpeg_);
-      jpeg_mem_src(&jpeg_, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+      jpeg_.progress = &progress_;
+      jpeg_mem_src(&jpeg_, reinterpret_cast<const unsigned char*>(bytes_.data()), bytes_.size());
       jpeg_read_header(&jpeg_, TRUE);
     });
   }
@@ -45,6 +53,8 @@ class JpegDecoder final : public Decoder {
   [[nodiscard]] Size size() const override {
     return {static_cast<int>(jpeg_.image_width), static_cast<int>(jpeg_.image_height)};
   }
+
+  [[nodiscard]] Orientation orientation() const override { return orientation_of_jpeg(bytes_); }
 
   Result<PixelView> decode(const Rect& part, Pixels& buffer) override {
     const bool has_inks = jpeg_.out_color_space == JCS_CMYK;
@@ -84,9 +94,15 @@ class JpegDecoder final : public Decoder {
       calls();
       return {};
     }
+    if (jpeg_.input_scan_number > kMostScans) {
+      return bad_input("unsupported JPEG (it has over {} scans)", kMostScans);
+    }
+    const bool is_rare_kind =
+        contains(std::array{JERR_BAD_PRECISION, JERR_SOF_UNSUPPORTED, JERR_FRACT_SAMPLE_NOTIMPL},
+                 errors_.msg_code);
     std::array<char, JMSG_LENGTH_MAX> message{};
     errors_.format_message(reinterpret_cast<j_common_ptr>(&jpeg_), message.data());
-    return bad_input("damaged JPEG ({})", message.data());
+    return bad_input("{} JPEG ({})", is_rare_kind ? "unsupported" : "damaged", message.data());
   }
 
   static void give_up(j_common_ptr jpeg) {
@@ -105,7 +121,13 @@ class JpegDecoder final : public Decoder {
     }
   }
 
+  static void give_up_on_endless_scans(j_common_ptr jpeg) {
+    if (reinterpret_cast<j_decompress_ptr>(jpeg)->input_scan_number > kMostScans) give_up(jpeg);
+  }
+
+  std::string_view bytes_;
   jpeg_decompress_struct jpeg_{};
+  jpeg_progress_mgr progress_{};
   jpeg_error_mgr errors_{};
   std::jmp_buf escape_{};
 };
@@ -113,8 +135,8 @@ class JpegDecoder final : public Decoder {
 }  // namespace
 
 Result<std::unique_ptr<Decoder>> open_jpeg(std::string_view bytes) {
-  auto decoder = std::make_unique<JpegDecoder>();
-  TRY(decoder->read_header(bytes));
+  auto decoder = std::make_unique<JpegDecoder>(bytes);
+  TRY(decoder->read_header());
   return decoder;
 }
 

@@ -6,7 +6,7 @@ set_target_properties(tuppence PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BIN
 # With glibc inside it too, the executable runs on any Linux. Sanitizers need the dynamic loader.
 if(NOT TUPPENCE_SANITIZE)
   target_link_options(tuppence PRIVATE -static-pie -Wl,--gc-sections
-    -Wl,--wrap=dlopen,--undefined=__wrap_dlopen)
+    -Wl,--wrap=dlopen,--wrap=getaddrinfo,--wrap=gethostbyname,--undefined=__wrap_dlopen)
 endif()
 
 # In a wheel it is the command itself, so that no Python has to start first.

@@ -1,1 +1,1 @@
-tuppence_library(net LINKS base dep::boost)
+tuppence_library(net LINKS base dep::boost dep::ssl)

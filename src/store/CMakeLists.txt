@@ -1,1 +1,1 @@
-tuppence_library(store LINKS base)
+tuppence_library(store LINKS base net)

@@ -2,6 +2,10 @@ import pytest
 
 from harness import Cli
 from pictures import write_class_folders
+from proxy import Proxy
+from s3 import Bucket, Minio, hide_aws
+
+hide_aws()
 
 
 @pytest.fixture
@@ -27,3 +31,28 @@ def dataset(source, tmp_path_factory):
     """The URI of `source`, packed. Tests must not change it."""
     cli = Cli(tmp_path_factory.mktemp("packing"))
     return cli.json("data", "pack", source, "packed")["uri"]
+
+
+@pytest.fixture(scope="session")
+def minio(tmp_path_factory):
+    with Minio(tmp_path_factory.mktemp("minio")) as server:
+        yield server
+
+
+@pytest.fixture
+def bucket(minio, cli, monkeypatch):
+    """An empty bucket, which both this process and `cli` are set up to reach."""
+    bucket = Bucket(minio)
+    for name, value in bucket.env.items():
+        monkeypatch.setenv(name, value)
+    cli.env.update(bucket.env)
+    return bucket
+
+
+@pytest.fixture
+def proxy(minio, bucket, cli, monkeypatch):
+    """A Proxy, through which both this process and `cli` now reach `bucket`."""
+    with Proxy(minio.url) as proxy:
+        monkeypatch.setenv("AWS_ENDPOINT_URL", proxy.url)
+        cli.env["AWS_ENDPOINT_URL"] = proxy.url
+        yield proxy

@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "net/loopback.h"
 
 namespace tuppence {
 namespace {

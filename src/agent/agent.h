@@ -1,7 +1,7 @@
 // The process that runs one attempt on a node, and writes its journal. It needs no server.
 //
 // It is two processes, a guard and the agent proper, and both adopt orphans. Whichever of them is
-// killed, the other ends the job's whole process tree.
+// killed, the other ends the job's whole process tree. A job with a store has a third: courier.h.
 #pragma once
 
 #include "base/file.h"

@@ -36,6 +36,18 @@ TEST(Shelf, KeepsTheLastTwoAndTheOneThatIsLent) {
   EXPECT_THAT(must(numbered_entries(scratch.path())), ElementsAre(lent, before, last));
 }
 
+TEST(Shelf, DoesNotPruneOneThatIsHeld) {
+  const ScratchFolder scratch;
+  Shelf shelf(scratch.path(), 1);
+  const fs::path first = publish_one(shelf);
+  auto held = must(Shelf(scratch.path(), 1).hold_newest());
+  for (int i = 0; i < 3; ++i) publish_one(shelf);
+  EXPECT_TRUE(path_exists(first));
+  held.reset();
+  publish_one(shelf);
+  EXPECT_FALSE(path_exists(first));
+}
+
 TEST(CheckpointDesk, PublishesOnlyWhenEveryRankHasFinished) {
   const ScratchFolder scratch;
   CheckpointDesk desk(Shelf(scratch.path(), 1));

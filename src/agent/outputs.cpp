@@ -1,5 +1,6 @@
 #include "agent/outputs.h"
 
+#include "agent/shelf.h"
 #include "base/folder.h"
 #include "base/text.h"
 
@@ -16,8 +17,9 @@ Result<FileStamps> new_files(const fs::path& work, const FileStamps& at_start) {
 
 }  // namespace
 
-Result<> keep_outputs(const Assignment& assignment, const fs::path& work,
+Result<> keep_outputs(const Assignment& assignment, const AttemptFolder& attempt,
                       const FileStamps& at_start, Outcome outcome, JournalWriter& journal) {
+  const fs::path work = attempt.work();
   const auto& patterns = assignment.spec.outputs;
   const fs::path kept = fs::path(assignment.results_folder) / kOutputsFolder;
   bool keeps_all = !patterns;
@@ -31,6 +33,10 @@ Result<> keep_outputs(const Assignment& assignment, const fs::path& work,
     files.merge(found);
   }
   if (keeps_all) files.merge(TRY(new_files(work, at_start)));
+  // A script may link to its staged data.
+  std::erase_if(files, [&](const auto& file) {
+    return is_within(resolve_path(work / file.first), attempt.data());
+  });
   if (outcome == Outcome::kPreempted) {  // These go on to the next attempt, which may replace them.
     for (const auto& [path, stamp] : TRY(find_files(work, assignment.spec.persist)))
       files.erase(path);
@@ -44,7 +50,7 @@ Result<> keep_outputs(const Assignment& assignment, const fs::path& work,
   if (files.empty()) return {};
 
   // What is reached through a link is copied: it may be the user's own, or another output.
-  const fs::path folder = kept / fmt::format("{:06}", assignment.attempt.number);
+  const fs::path folder = kept / Shelf::prefix_of(assignment.attempt.number);
   std::vector<fs::path> own;
   for (const auto& [path, stamp] : files) {
     if (resolve_path(work / path) == work / path) {

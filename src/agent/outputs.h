@@ -10,7 +10,7 @@ namespace tuppence {
 /// Moves the files that `outputs` names to the results folder. If the job names none, or succeeds
 /// without making one of them, every file that differs from `at_start` is kept, so that neither a
 /// missing line nor a typing mistake throws a trained model away.
-Result<> keep_outputs(const Assignment& assignment, const fs::path& work,
+Result<> keep_outputs(const Assignment& assignment, const AttemptFolder& attempt,
                       const FileStamps& at_start, Outcome outcome, JournalWriter& journal);
 
 }  // namespace tuppence

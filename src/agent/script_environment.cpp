@@ -33,7 +33,10 @@ Environment identity(const Assignment& assignment, const AttemptFolder& folder) 
       {"CUDA_DEVICE_ORDER", "PCI_BUS_ID"},  // The order in which nvidia-smi numbers them.
       {"CUDA_VISIBLE_DEVICES", join(devices, ",")},
   };
-  for (const auto& [name, uri] : assignment.spec.data) variables[data_variable(name)] = uri;
+  for (const auto& [name, uri] : assignment.spec.data) {
+    const bool is_staged = assignment.spec.staged.contains(name);
+    variables[data_variable(name)] = is_staged ? (folder.data() / name).native() : uri;
+  }
   if (const auto batch = assignment.spec.work.global_batch) {
     const auto ranks = std::max<std::int64_t>(1, std::ssize(devices));
     if (*batch % ranks == 0) variables["TUPPENCE_BATCH_PER_GPU"] = std::to_string(*batch / ranks);

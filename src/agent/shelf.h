@@ -11,14 +11,28 @@
 
 namespace tuppence {
 
+/// A checkpoint that no process prunes while this lasts.
+struct HeldCheckpoint {
+  fs::path path;
+  File lock;
+};
+
 class Shelf {
  public:
+  static constexpr std::size_t kKept = 2;
+  static constexpr const char* kDrafts = "drafts";
+
+  /// What the names of an attempt's checkpoints begin with.
+  static std::string prefix_of(int attempt) { return fmt::format("{:06}", attempt); }
+
   Shelf(fs::path root, int attempt) : root_(std::move(root)), attempt_(attempt) {}
 
   [[nodiscard]] Result<std::optional<fs::path>> newest() const;
 
   /// As `newest`, and it is not pruned until another is lent: a script may read it lazily.
   Result<std::optional<fs::path>> lend_newest();
+
+  [[nodiscard]] Result<std::optional<HeldCheckpoint>> hold_newest() const;
 
   /// An empty folder to write a checkpoint in.
   Result<fs::path> new_draft();

@@ -12,6 +12,8 @@ namespace tuppence {
 struct Stop {
   StopOrder order;
   std::string reason;
+
+  [[nodiscard]] Ended ending() const { return {order.outcome, std::nullopt, reason}; }
 };
 
 /// Blocks the signals that the agent heeds, so that StopReasons can read them. Threads and children

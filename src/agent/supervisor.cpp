@@ -6,8 +6,8 @@
 #include <poll.h>
 #include <sys/wait.h>
 
-#include "base/process.h"
 #include "base/process_tree.h"
+#include "base/text.h"
 
 namespace tuppence {
 namespace {
@@ -22,25 +22,25 @@ constexpr Duration kLinger = 200ms;
 
 }  // namespace
 
-Result<ScriptEnd> Supervisor::run(const std::string& script, const std::string& options,
-                                  const Environment& environment, const fs::path& folder) {
+Result<ScriptEnd> Supervisor::run(Launch launch) {
   Pipe pipe = TRY(Pipe::open());
   output_ = std::move(pipe.reader);
   output_.stop_blocking();
   // The writing end stays open here too, so that the pipe never reads as ended while we poll it.
-  const pid_t shell = TRY(spawn({.program = "bash",
-                                 .arguments = {"bash", options, "--", script},
-                                 .environment = environment,
-                                 .folder = folder,
-                                 .output = &pipe.writer,
-                                 .errors = &pipe.writer}));
+  launch.errors = &pipe.writer;
+  if (launch.output == nullptr) launch.output = &pipe.writer;
+  const pid_t shell = TRY(spawn(launch));
   const Result<> supervised = supervise(shell);
   kill_descendants();
   while (copy_output() || parts_.link.serve()) continue;
   TRY(supervised);
 
   const bool stop_reached_it = was_signalled_ || parts_.link.timing().has_told_of_notice();
-  return ScriptEnd{exit_code_, stop_reached_it ? stop_ : std::nullopt};
+  ScriptEnd end{exit_code_, stop_reached_it ? stop_ : std::nullopt};
+  if (stop_ && contains(std::array{Outcome::kPreempted, Outcome::kLost}, stop_->order.outcome)) {
+    end.deadline = stop_since_ + stop_->order.grace;
+  }
+  return end;
 }
 
 Result<> Supervisor::supervise(pid_t shell) {
@@ -53,6 +53,7 @@ Result<> Supervisor::supervise(pid_t shell) {
     }
     copy_output();
     parts_.link.serve();
+    parts_.courier.pass_on_notes(parts_.journal);
     if (persister_ != nullptr && persister_->watch(now)) parts_.link.persisted(now);
     TRY(parts_.journal.flush());
 

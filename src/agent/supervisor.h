@@ -1,15 +1,16 @@
-// Runs one bash script until all of its processes are gone: passes their output to the journal,
+// Runs one program until all of its processes are gone: passes their output to the journal,
 // answers them, and stops them when there is a reason to.
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
+#include "agent/courier_link.h"
 #include "agent/persister.h"
 #include "agent/script_link.h"
 #include "agent/stop_policy.h"
 #include "agent/stop_reasons.h"
+#include "base/process.h"
 
 namespace tuppence {
 
@@ -18,23 +19,26 @@ struct ScriptEnd {
 
   /// Is set if the stop reached the script. If the script ended first, its own status counts.
   std::optional<Stop> stop;
+
+  /// When the machine goes, if there has been a notice.
+  std::optional<Instant> deadline;
 };
 
 /// The parts of the agent that last for the whole attempt.
 struct AgentParts {
   JournalWriter& journal;
   ScriptLink& link;
+  CourierLink& courier;
   const StopReasons& stop_reasons;
 };
 
 class Supervisor {
  public:
-  /// `persister` is null during set-up.
+  /// `persister` is null during staging and set-up.
   Supervisor(AgentParts parts, Persister* persister) : parts_(parts), persister_(persister) {}
 
-  /// `options` go to bash before the script. Call it once.
-  Result<ScriptEnd> run(const std::string& script, const std::string& options,
-                        const Environment& environment, const fs::path& folder);
+  /// Its errors go to the journal, and so does its output unless `launch` takes that. Call it once.
+  Result<ScriptEnd> run(Launch launch);
 
  private:
   Result<> supervise(pid_t shell);

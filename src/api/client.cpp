@@ -99,6 +99,10 @@ Result<std::vector<OutputView>> Client::files(JobId id, Results which) {
   return call<std::vector<OutputView>>("GET", results_route(id, which));
 }
 
+Result<TextMap> Client::store_settings(JobId id) {
+  return call<TextMap>("GET", job_route(id, "/store-settings"));
+}
+
 Result<> Client::download(JobId id, Results which, const OutputView& output, const BodySink& sink) {
   TRY(send("GET", results_route(id, which) + "/" + output.url_path, {}, sink));
   return {};

@@ -50,6 +50,7 @@ class Client {
   Result<Curves> metrics(JobId id);
   Result<std::vector<OutputView>> files(JobId id, Results which);
   Result<> download(JobId id, Results which, const OutputView& output, const BodySink& sink);
+  Result<TextMap> store_settings(JobId id);
 
   Result<std::vector<FleetView>> fleets();
   Result<std::optional<Measurement>> measurement(JobId id);

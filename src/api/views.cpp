@@ -7,7 +7,8 @@ namespace tuppence {
 TUPPENCE_JSON_FIELDS(AttemptView, number, fleet, outcome, exit_code, reason, started_at, ended_at,
                      checkpoints, resumed);
 TUPPENCE_JSON_FIELDS(JobView, id, name, purpose, state, reason, exit_code, command, params, data,
-                     cost_usd, submitted_at, started_at, ended_at, progress, latest, attempts);
+                     store, cost_usd, submitted_at, started_at, ended_at, progress, latest,
+                     attempts);
 TUPPENCE_JSON_FIELDS(FleetView, name, machine);
 TUPPENCE_JSON_FIELDS(ServerView, pid, url, version);
 TUPPENCE_JSON_FIELDS(OutputView, path, url_path, bytes, executable);
@@ -45,6 +46,7 @@ JobView view_of(const Job& job) {
                .submitted_at = job.submitted_at,
                .ended_at = job.ended_at,
                .progress = job.progress};
+  if (!job.place.empty()) view.store = job.place;
   for (const Attempt& attempt : job.attempts) view.attempts.push_back(view_of(attempt));
   if (!job.attempts.empty()) view.started_at = job.attempts.front().started_at;
   return view;

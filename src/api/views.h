@@ -33,6 +33,7 @@ struct JobView {
   std::string command;
   TextMap params;
   TextMap data;
+  std::optional<std::string> store;  ///< The job's own place in it.
   Money cost_usd;
   Time submitted_at;
   std::optional<Time> started_at;

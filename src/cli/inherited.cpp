@@ -5,6 +5,8 @@
 
 #include <fnmatch.h>
 
+#include "base/folder.h"
+
 namespace tuppence {
 namespace {
 
@@ -16,18 +18,28 @@ constexpr std::array kInherited{
     "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LC_*", "TZ", "TMPDIR", "XDG_*_HOME", "HF_HOME",
     "HF_HUB_*", "TORCH_HOME", "TUPPENCE_HOME",
     // Reaching a package index.
-    "PIP_*", "UV_*", "*_proxy", "*_PROXY", "SSL_CERT_*", "*_CA_BUNDLE"};
+    "PIP_*", "UV_*", "*_proxy", "*_PROXY", "SSL_CERT_*", "*_CA_BUNDLE",
+    // Reaching a store.
+    "AWS_*", "TUPPENCE_CACHE_DIR", "TUPPENCE_CACHE_SIZE", "TUPPENCE_S3_*"};
 
-bool is_inherited(const std::string& name) {
+/// These name a file or a folder, and the job runs in another folder than its submitter.
+constexpr std::array kPaths{"AWS_*_FILE", "AWS_CA_BUNDLE", "TUPPENCE_CACHE_DIR"};
+
+bool is_among(std::span<const char* const> patterns, const std::string& name) {
   return std::ranges::any_of(
-      kInherited, [&](const char* pattern) { return ::fnmatch(pattern, name.c_str(), 0) == 0; });
+      patterns, [&](const char* pattern) { return ::fnmatch(pattern, name.c_str(), 0) == 0; });
 }
 
 }  // namespace
 
 Result<Environment> inherited_environment(const JobFile& job, const Environment& submitter) {
   Environment inherited = submitter;
-  std::erase_if(inherited, [](const auto& variable) { return !is_inherited(variable.first); });
+  std::erase_if(inherited,
+                [](const auto& variable) { return !is_among(kInherited, variable.first); });
+  for (auto& [name, value] : inherited) {
+    const bool is_relative = !value.empty() && value.front() != '/' && value.front() != '~';
+    if (is_relative && is_among(kPaths, name)) value = resolve_path(".") / value;
+  }
   for (const std::string& name : job.spec.secrets) {
     const auto secret = submitter.find(name);
     if (secret == submitter.end()) {

@@ -6,8 +6,8 @@
 
 namespace tuppence {
 
-/// Those that find programs, packages and the network, and the job's secrets. The rest are left
-/// behind, so that a job does not depend on something that nobody wrote down.
+/// Those that find programs, packages, the network and stores, and the job's secrets. The rest are
+/// left behind, so that a job does not depend on something that nobody wrote down.
 Result<Environment> inherited_environment(const JobFile& job, const Environment& submitter);
 
 }  // namespace tuppence

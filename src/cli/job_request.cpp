@@ -5,6 +5,7 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "cli/job_store.h"
 #include "cli/terminal.h"
 #include "dataset/dataset.h"
 #include "job/job_values.h"
@@ -13,6 +14,11 @@ namespace tuppence {
 namespace {
 
 using Kind = Parameter::Kind;
+
+std::string made_absolute(const std::string& uri, const fs::path& folder) {
+  if (uri.empty() || uri.find("://") != std::string::npos || uri.starts_with("~/")) return uri;
+  return (folder / uri).lexically_normal();
+}
 
 Result<JobRequest> from_file(const fs::path& path) {
   if (!path_exists(path) || is_folder(path) || path.extension() == ".py" ||
@@ -26,11 +32,8 @@ Result<JobRequest> from_file(const fs::path& path) {
   if (request.spec.name.empty()) {
     request.spec.name = path.stem() == "job" ? request.folder.filename() : path.stem();
   }
-  for (auto& [name, uri] : request.spec.data) {
-    if (uri.find("://") == std::string::npos && !uri.starts_with("~/")) {
-      uri = (request.folder / uri).lexically_normal();
-    }
-  }
+  for (auto& [name, uri] : request.spec.data) uri = made_absolute(uri, request.folder);
+  request.spec.store = made_absolute(request.spec.store, request.folder);
   return request;
 }
 
@@ -79,6 +82,8 @@ Result<> amend(const Arguments& arguments, JobSpec& spec) {
   }
   Resources& needs = spec.resources;
   if (arguments.has("--name")) spec.name = arguments.text("--name");
+  if (arguments.has("--store"))
+    spec.store = made_absolute(arguments.text("--store"), resolve_path("."));
   if (arguments.has("--fleet")) needs.fleet = arguments.text("--fleet");
   if (arguments.has("--gpu")) TRY(at("--gpu", parse_gpu_into(arguments.text("--gpu"), needs)));
   if (const auto cpus = TRY(arguments.parsed("--cpus", parse_cpus))) needs.cpus = cpus;
@@ -86,12 +91,14 @@ Result<> amend(const Arguments& arguments, JobSpec& spec) {
   return {};
 }
 
-/// A class of both sorted lists that has a different place in each.
+/// A class of both lists that has a different place in each.
 std::optional<std::string> renumbered_class(const std::vector<std::string>& a,
                                             const std::vector<std::string>& b) {
-  for (auto name = a.begin(); name != a.end(); ++name) {
-    const auto other = std::ranges::lower_bound(b, *name);
-    if (other != b.end() && *other == *name && other - b.begin() != name - a.begin()) return *name;
+  std::map<std::string_view, std::size_t> places_in_b;
+  for (std::size_t place = 0; place < b.size(); ++place) places_in_b[b[place]] = place;
+  for (std::size_t place = 0; place < a.size(); ++place) {
+    const auto other = places_in_b.find(a[place]);
+    if (other != places_in_b.end() && other->second != place) return a[place];
   }
   return std::nullopt;
 }
@@ -114,6 +121,8 @@ std::vector<Parameter> job_parameters(const std::vector<Parameter>& more) {
       {Kind::kRepeated, "--secret", "Pass on a variable of yours, and keep it private", "NAME"},
       {Kind::kRepeated, "--persist", "Restore this path on the next attempt", "PATH"},
       {Kind::kOptional, "--name", "The job's name", "TEXT"},
+      {Kind::kOptional, "--store", "Also keep checkpoints and outputs in this folder or s3:// URI",
+       "URI"},
       {Kind::kOptional, "--fleet", "Where to run", "FLEET"},
       {Kind::kOptional, "--gpu", "GPUs to hold: 1, A100 or A100:8", "GPUS"},
       {Kind::kOptional, "--cpus", "CPUs to hold", "N"},
@@ -134,10 +143,12 @@ Result<JobRequest> read_job_request(const Arguments& arguments) {
                   : TRY(from_file(arguments.has("JOB") ? arguments.text("JOB") : "job.yaml"));
   request.spec.folder = request.folder;
   TRY(amend(arguments, request.spec));
+  if (arguments.has("--store")) request.places["store"] = "--store";
   return request;
 }
 
 Result<> pin_datasets(JobRequest& request) {
+  adopt_store_settings(request.spec.env);
   std::map<std::string, std::vector<std::string>> classes_by_name;
   for (auto& [name, uri] : request.spec.data) {
     const auto dataset = TRY(at(request.places["data." + name], Dataset::open(uri)));
@@ -145,10 +156,10 @@ Result<> pin_datasets(JobRequest& request) {
     const std::vector<std::string>& classes = dataset->manifest().classes;
     for (const auto& [other, others] : classes_by_name) {
       if (const auto moved = renumbered_class(classes, others)) {
-        remark(
-            fmt::format("warning: the class '{}' has one label in {} and another in {}. An empty "
-                        "folder for each missing class would line them up.",
-                        *moved, other, name));
+        remark(fmt::format(
+            "warning: the class '{}' has one label in {} and another in {}. To line them up, "
+            "pack one again with: tuppence data pack --classes OTHER_DATASET",
+            *moved, other, name));
       }
     }
     classes_by_name[name] = classes;

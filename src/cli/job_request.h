@@ -10,7 +10,7 @@
 namespace tuppence {
 
 struct JobRequest : JobFile {
-  fs::path folder;  ///< The one to snapshot. Dataset paths have been made absolute against it.
+  fs::path folder;  ///< The one to snapshot. Paths in the file have been made absolute against it.
 };
 
 /// The parameters that read_job_request reads, followed by `more`.
@@ -18,7 +18,8 @@ std::vector<Parameter> job_parameters(const std::vector<Parameter>& more = {});
 
 Result<JobRequest> read_job_request(const Arguments& arguments);
 
-/// Replaces each dataset's URI with that of the version which it names now.
+/// Replaces each dataset's URI with that of the version which it names now. From here on,
+/// this process reaches stores as the job will.
 Result<> pin_datasets(JobRequest& request);
 
 }  // namespace tuppence

@@ -4,19 +4,22 @@
 #include "cli/connection.h"
 #include "cli/inherited.h"
 #include "cli/job_request.h"
+#include "cli/job_store.h"
 #include "cli/terminal.h"
 #include "control/home.h"
 #include "dataset/versions.h"
+#include "job/assignment.h"
 #include "job/take_snapshot.h"
 
 namespace tuppence {
 namespace {
 
-/// Our own state and the job's datasets may lie in its folder, and are not its code.
+/// Our own state, the job's datasets and its store may lie in its folder, and are not its code.
 Result<std::vector<fs::path>> not_code(const JobSpec& spec) {
   const Home home = TRY(Home::locate());
   std::vector<fs::path> paths{home.path, home.server(), home.code(), home.attempts(), home.jobs()};
   for (const auto& [name, uri] : spec.data) paths.emplace_back(DatasetUri::parse(uri).location);
+  if (!spec.store.empty()) paths.push_back(fs::path(spec.store) / kJobsInStore);
   return paths;
 }
 
@@ -42,9 +45,15 @@ Result<Submitted> submit_job(const Arguments& arguments, std::optional<Duration>
   JobRequest request = TRY(read_job_request(arguments));
   if (!request.unsupported.empty()) return request.unsupported.front();
   TRY(pin_datasets(request));
+  if (std::string& store = request.spec.store; !store.empty()) {
+    store = TRY(at(request.places["store"], check_store(store)));
+  }
   Submission submission{.spec = request.spec, .profile_for = profile_for};
   submission.inherited = TRY(inherited_environment(request, current_environment()));
-  if (profile_for) submission.spec.retries = 0;
+  if (profile_for) {
+    submission.spec.retries = 0;
+    submission.spec.store.clear();
+  }
 
   SnapshotLimits limits;
   limits.file =

@@ -4,6 +4,7 @@
 
 #include "base/diagnostics.h"
 #include "base/folder.h"
+#include "base/random.h"
 #include "control/job_folder.h"
 #include "control/queue.h"
 #include "job/lifecycle.h"
@@ -56,6 +57,10 @@ Result<JobId> Controller::submit(Submission submission, Time now) {
   // A folder that the database does not know must not pass its checkpoints on to a new job.
   do ++job.id.number;
   while (path_exists(home_.job(job.id)));
+  if (!job.spec.store.empty()) {  // Other homes that share the store have a job of this number too.
+    job.place =
+        fmt::format("{}/{}/{}-{}", job.spec.store, kJobsInStore, to_string(job.id), random_hex(12));
+  }
 
   if (job.spec.resources.gpus == 0 && !provider_.machine().gpus.empty()) {
     submission.notes.emplace_back("this job asks for no GPU, so it sees none");
@@ -168,6 +173,8 @@ Result<> Controller::launch(const Job& job, Time now) {
                              .code_store = home_.code(),
                              .snapshot = job.snapshot,
                              .results_folder = home_.job(job.id),
+                             .place = job.place,
+                             .last_attempt_to_checkpoint = last_attempt_to_checkpoint(job),
                              .time_left = time_left(job),
                              .profile_for = job.profile_for,
                              .checkpoint_cost = job.checkpoint_cost});

@@ -6,7 +6,8 @@
 namespace tuppence {
 
 TUPPENCE_JSON_FIELDS(Assignment, attempt, spec, share, inherited, code_store, snapshot,
-                     results_folder, time_left, profile_for, checkpoint_cost);
+                     results_folder, place, last_attempt_to_checkpoint, time_left, profile_for,
+                     checkpoint_cost);
 
 constexpr int kFormat = 1;
 

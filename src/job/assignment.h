@@ -19,6 +19,8 @@ struct Assignment {
   std::string code_store;
   Digest snapshot;
   std::string results_folder;  ///< Outlives the attempt, and holds checkpoints and outputs.
+  std::string place;           ///< Where those are also kept, if the job has a store.
+  std::optional<int> last_attempt_to_checkpoint;
 
   std::optional<Duration> time_left;
   std::optional<Duration> profile_for;
@@ -33,6 +35,7 @@ struct AttemptFolder {
   [[nodiscard]] fs::path order() const { return path / "order.json"; }
   [[nodiscard]] fs::path journal() const { return path / "journal"; }
   [[nodiscard]] fs::path work() const { return path / "work"; }
+  [[nodiscard]] fs::path data() const { return path / "data"; }
   [[nodiscard]] fs::path socket() const { return path / "agent.sock"; }
 
   /// Only the owner can read it.
@@ -46,7 +49,11 @@ struct AttemptFolder {
 /// Is set to AttemptFolder::socket() for every process of an attempt.
 inline constexpr const char* kAgentSocketVariable = "TUPPENCE_AGENT_SOCKET";
 
-// The folders of Assignment::results_folder. Each holds numbered folders, the newest last.
+/// The folder of a store in which each job has its place.
+inline constexpr const char* kJobsInStore = "jobs";
+
+// The folders of Assignment::results_folder and of the place. Each holds numbered folders, the
+// newest last.
 inline constexpr const char* kOutputsFolder = "outputs";
 inline constexpr const char* kCheckpointsFolder = "checkpoints";
 inline constexpr const char* kPersistFolder = "persist";

@@ -59,6 +59,7 @@ struct Job {
   JobId id;
   JobSpec spec;
   Digest snapshot;
+  std::string place;  ///< The URI of its own folder in `spec.store`, if it has one.
   std::optional<Duration> profile_for;  ///< If set, the job only times its script, for this long.
   Time submitted_at;
 

@@ -60,6 +60,23 @@ Reader unsupported(JobFile& file, std::string_view harmless = {}) {
   };
 }
 
+Reader staging(JobSpec& spec, const std::string& dataset) {
+  return [&spec, dataset](const YamlField& field) -> Result<> {
+    const std::string form = TRY(field.text());
+    if (form == "folder") spec.staged.insert(dataset);
+    if (form == "folder" || form == "dataset") return {};
+    return bad_input("{}: a dataset cannot be given as '{}'", field.place(), form)
+        .with_remedy("Write 'folder' for plain files, or 'dataset' for tuppence.Loader.");
+  };
+}
+
+Reader store(JobFile& file) {
+  return [&file](const YamlField& field) {
+    file.places["store"] = field.place();
+    return value(file.spec.store, any_text)(field);
+  };
+}
+
 Reader datasets(JobFile& file) {
   return [&file](const YamlField& field) -> Result<> {
     for (const YamlField& entry : TRY(field.entries())) {
@@ -72,8 +89,9 @@ Reader datasets(JobFile& file) {
       }
       std::string& uri = file.spec.data[entry.key()];
       const Reader read_uri = value(uri, any_text);
-      TRY(entry.is_mapping() ? entry.read({{"uri", read_uri}, {"as", unsupported(file, "dataset")}})
-                             : read_uri(entry));
+      TRY(entry.is_mapping()
+              ? entry.read({{"uri", read_uri}, {"as", staging(file.spec, entry.key())}})
+              : read_uri(entry));
       if (uri.empty()) {
         return bad_input("{}: the dataset has no address", entry.place())
             .with_remedy("Give the path that it was packed to.");
@@ -124,6 +142,7 @@ Result<JobFile> parse_job_file(std::string_view bytes, const std::string& name) 
       {"env", variables(spec.env)},
       {"secrets", secrets(file)},
       {"data", datasets(file)},
+      {"store", store(file)},
       {"persist", paths(spec.persist)},
       {"outputs", paths(spec.outputs)},
       {"resources", resources(spec.resources)},

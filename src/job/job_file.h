@@ -12,15 +12,15 @@ namespace tuppence {
 struct JobFile {
   JobSpec spec;
 
-  /// Where each entry of `data` and `secrets` stands, by "data.NAME" and "secrets.NAME", for the
-  /// errors that show only at submission.
+  /// Where "store", "data.NAME" and "secrets.NAME" stand, for the errors that show only at
+  /// submission.
   TextMap places;
 
   /// What the file asks for and this release cannot run. It can still be planned.
   std::vector<Error> unsupported;
 };
 
-/// `name` is the file's, for errors. Dataset paths are left as they were written.
+/// `name` is the file's, for errors. Paths of datasets and the store are left as they were written.
 Result<JobFile> parse_job_file(std::string_view bytes, const std::string& name);
 
 }  // namespace tuppence

@@ -6,12 +6,20 @@
 namespace tuppence {
 
 TUPPENCE_JSON_FIELDS(Work, samples, global_batch);
-TUPPENCE_JSON_FIELDS(JobSpec, name, folder, setup, run, params, env, secrets, data, persist,
-                     outputs, resources, work, deadline, budget, timeout, retries);
+TUPPENCE_JSON_FIELDS(JobSpec, name, folder, setup, run, params, env, secrets, data, staged, store,
+                     persist, outputs, resources, work, deadline, budget, timeout, retries);
 
 Digest workload_of(const JobSpec& spec) {
   return Digest::of(
-      dump_json({spec.name, spec.folder, spec.run, spec.params, spec.env, spec.data}));
+      dump_json({spec.name, spec.folder, spec.run, spec.params, spec.env, spec.data, spec.staged}));
+}
+
+TextMap store_settings(TextMap variables) {
+  std::erase_if(variables, [](const auto& variable) {
+    return std::ranges::none_of(std::array{"AWS_", "TUPPENCE_CACHE_", "TUPPENCE_S3_"},
+                                [&](auto prefix) { return variable.first.starts_with(prefix); });
+  });
+  return variables;
 }
 
 Result<> check_variable_name(std::string_view name) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,7 +29,9 @@ struct JobSpec {
   TextMap params;
   TextMap env;
   std::vector<std::string> secrets;
-  TextMap data;  ///< Dataset URIs by name.
+  TextMap data;                  ///< Dataset URIs by name.
+  std::set<std::string> staged;  ///< The names of those that are wanted as plain files.
+  std::string store;             ///< Where checkpoints and outputs are also kept. May be empty.
   std::vector<std::string> persist;
   std::optional<std::vector<std::string>> outputs;  ///< Absent for every file that the job makes.
   Resources resources;
@@ -43,6 +46,9 @@ TUPPENCE_HAS_JSON(JobSpec);
 
 /// Is the same for jobs that should run at the same speed, and take the same number of steps.
 Digest workload_of(const JobSpec& spec);
+
+/// Those of the variables that say how to reach a store.
+TextMap store_settings(TextMap variables);
 
 /// Refuses a name that bash could not read as a variable.
 Result<> check_variable_name(std::string_view name);

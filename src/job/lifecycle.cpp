@@ -113,6 +113,14 @@ Result<> request_preemption(Job& job, Duration grace) {
   return {};
 }
 
+std::optional<int> last_attempt_to_checkpoint(const Job& job) {
+  std::optional<int> last;
+  for (const Attempt& attempt : job.attempts) {
+    if (attempt.checkpoints > 0) last = attempt.number;
+  }
+  return last;
+}
+
 std::optional<Duration> time_left(const Job& job) {
   if (!job.spec.timeout) return std::nullopt;
   Duration left = *job.spec.timeout;

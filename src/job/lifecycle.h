@@ -28,6 +28,8 @@ void request_cancel(Job& job, Time now);
 /// Fails unless the job is live.
 Result<> request_preemption(Job& job, Duration grace);
 
+std::optional<int> last_attempt_to_checkpoint(const Job& job);
+
 /// What is left of the job's timeout, which all its attempts share.
 std::optional<Duration> time_left(const Job& job);
 

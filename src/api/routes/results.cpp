@@ -61,6 +61,10 @@ Result<HttpResponse> download(const Call& call) {
   return HttpResponse{.headers = {{"content-type", kRawBytes}}, .body_file = std::move(file)};
 }
 
+Result<HttpResponse> read_store_settings(const Call& call) {
+  return json_response(store_settings(TRY(call.job()).spec.env));
+}
+
 }  // namespace
 
 std::vector<Route> result_routes() {
@@ -71,6 +75,7 @@ std::vector<Route> result_routes() {
       {"GET", "jobs/*/outputs/*", download<Results::kOutputs>},
       {"GET", "jobs/*/checkpoint", list_results<Results::kCheckpoint>},
       {"GET", "jobs/*/checkpoint/*", download<Results::kCheckpoint>},
+      {"GET", "jobs/*/store-settings", read_store_settings},
   };
 }
 

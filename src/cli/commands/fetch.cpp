@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/connection.h"
+#include "cli/job_store.h"
 
 namespace tuppence {
 namespace {
@@ -30,29 +31,69 @@ Result<> fetch_file(Client& client, JobId id, Results which, const OutputView& o
   return at(target.native(), std::move(fetched));
 }
 
+struct Fetched {
+  std::vector<std::string> paths;
+  Bytes total;
+};
+
+Result<Fetched> fetch_from_server(Client& client, JobId id, Results which, const fs::path& folder) {
+  Fetched fetched;
+  for (const OutputView& output : TRY(client.files(id, which))) {
+    TRY(fetch_file(client, id, which, output, folder));
+    fetched.total += output.bytes;
+    fetched.paths.push_back(output.path);
+  }
+  return fetched;
+}
+
+/// As from the server, a link to a file becomes a copy of it.
+Result<Fetched> move_files(const JobFolder& downloaded, Results which, const fs::path& folder) {
+  Fetched fetched;
+  std::map<fs::path, fs::path> moves;
+  for (const auto& [path, file] : TRY(downloaded.files(which))) {
+    if (!is_within(resolve_path(file), downloaded.path)) continue;
+    fetched.total += Bytes{TRY(TRY(File::open(file, O_RDONLY)).size())};
+    fetched.paths.push_back(path);
+    if (resolve_path(file) == file) {
+      moves[file] = folder / path;
+    } else {
+      TRY(copy_over(file, folder / path));
+    }
+  }
+  for (const auto& [from, to] : moves) TRY(move_path(from, to));
+  return fetched;
+}
+
+Result<Fetched> fetch_from_store(const std::string& place, Results which, const fs::path& folder) {
+  const JobFolder draft{resolve_path(folder) / (".draft-" + random_hex(16))};
+  auto fetched = at(place, download_results(place, which, draft)).and_then([&] {
+    return move_files(draft, which, folder);
+  });
+  ignore(remove_tree(draft.path));
+  return fetched;
+}
+
 Result<Reply> fetch(const Arguments& arguments) {
   const JobId id = TRY(arguments.job_id());
   const fs::path folder = arguments.text("DIR");
   Client client = TRY(connect_to_server());
   const JobView job = TRY(client.job(id));
   const Results which = arguments.has("--checkpoint") ? Results::kCheckpoint : Results::kOutputs;
-  const std::vector<OutputView> outputs = TRY(client.files(id, which));
-  if (outputs.empty() && which == Results::kCheckpoint)
+  Fetched fetched = TRY(fetch_from_server(client, id, which, folder));
+  if (fetched.paths.empty() && job.store) {
+    adopt_store_settings(TRY(client.store_settings(id)));
+    fetched = TRY(fetch_from_store(*job.store, which, folder));
+  }
+  const auto& [paths, total] = fetched;
+  if (paths.empty() && which == Results::kCheckpoint)
     return conflict("job {} has no checkpoint", to_string(id));
-  if (outputs.empty() && !is_final(job.state)) {
+  if (paths.empty() && !is_final(job.state)) {
     return conflict("job {} has no outputs yet", to_string(id))
         .with_remedy("They are kept when it ends. Wait for that with: tuppence wait {}",
                      to_string(id));
   }
 
   TRY(make_folder(folder));
-  Bytes total;
-  std::vector<std::string> paths;
-  for (const OutputView& output : outputs) {
-    TRY(fetch_file(client, id, which, output, folder));
-    total += output.bytes;
-    paths.push_back(output.path);
-  }
   return Reply{dump_json({{"id", id}, {"folder", resolve_path(folder).native()}, {"files", paths}}),
                fmt::format("Fetched {} ({}) into {}\n", count_of(paths.size(), "file"),
                            to_string(total), folder.native())};

@@ -21,6 +21,7 @@ std::string facts_text(const JobView& job, Time now) {
       {"Command", job.command},
       {"Parameters", pairs_text(job.params)},
       {"Data", pairs_text(job.data)},
+      {"Store", job.store.value_or("")},
       {"Progress", progress_text(job)},
       {"Metrics", pairs_text(latest)},
       {"Time", duration_text(job, now)},

@@ -15,7 +15,13 @@ enum Length : std::uint8_t { kFirstOs2 = 12, kWindows = 40, kWithAlphaMask = 56,
 constexpr auto kLengths = std::to_array({12, 16, 40, 52, 56, 64, 108, 124});
 constexpr std::size_t kFileHeaderBytes = 14;
 
-enum Compression : std::uint8_t { kNone, kRuns8, kRuns4, kMasks, kMasksWithAlpha = 6 };
+enum Compression : std::uint8_t {
+  kNone = 0,
+  kRuns8 = 1,
+  kRuns4 = 2,
+  kMasks = 3,
+  kMasksWithAlpha = 6
+};
 
 Fields fields_from(std::string_view bytes, std::size_t offset) {
   Fields fields(bytes, std::endian::little);

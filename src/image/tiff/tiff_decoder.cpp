@@ -60,7 +60,7 @@ class TiffDecoder final : public Decoder {
     return static_cast<int>(std::min<std::uint32_t>(file_.tag<std::uint32_t>(number), INT_MAX));
   }
 
-  Result<> check_coding() const {
+  [[nodiscard]] Result<> check_coding() const {
     switch (short_tag(TIFFTAG_COMPRESSION)) {
       case COMPRESSION_JBIG: return unsupported("JBIG compression");
       case COMPRESSION_LERC: return unsupported("LERC compression");
@@ -76,7 +76,7 @@ class TiffDecoder final : public Decoder {
 
   /// The library fills a whole strip or tile with zeros before it finds that the data is missing,
   /// and the pixel limit does not bound tiles or the number of channels.
-  Result<> check_decoded_length() const {
+  [[nodiscard]] Result<> check_decoded_length() const {
     constexpr double kBestCompression = 32'768;  // Zstandard's, of a picture of one colour.
     constexpr double kMostBytes = 8.0 * kMostPixels;
     TIFF* tiff = file_.handle();

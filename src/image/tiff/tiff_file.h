@@ -35,7 +35,7 @@ class TiffFile {
   }
 
   /// The outcome of a call to the library, some of whose codecs report damage and then succeed.
-  Result<> outcome(bool succeeded) const;
+  [[nodiscard]] Result<> outcome(bool succeeded) const;
 
  private:
   static tmsize_t read(thandle_t self, void* into, tmsize_t count);

@@ -1,0 +1,148 @@
+#include "agent/courier.h"
+
+#include <algorithm>
+#include <array>
+#include <thread>
+
+#include <poll.h>
+#include <sys/socket.h>
+
+#include "agent/shelf.h"
+#include "agent/stored_shelf.h"
+#include "base/folder.h"
+#include "store/open_store.h"
+
+namespace tuppence {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::chrono::milliseconds kLookInterval = 100ms;
+constexpr std::chrono::milliseconds kPauseAfterTrouble = 2s;
+
+void report(const File& agent, Report kind, std::string_view text = {}) {
+  const std::string packet = fmt::format("{}{}", static_cast<char>(kind), text);
+  ::send(agent.descriptor(), packet.data(), packet.size(), MSG_NOSIGNAL);
+}
+
+class Courier {
+ public:
+  Courier(const Assignment& assignment, Store& store, const File& agent)
+      : assignment_(assignment),
+        store_(store),
+        agent_(agent),
+        shelves_{{{stored(kCheckpointsFolder)}, {stored(kPersistFolder)}}},
+        outputs_(stored(kOutputsFolder)) {}
+
+  /// Starting from an older checkpoint would push the newer one out, so this waits if it must.
+  void restore() {
+    for (bool has_said = false;; std::this_thread::sleep_for(kPauseAfterTrouble)) {
+      const Result<> restored = restore_once();
+      if (restored) return;
+      const std::string problem = "cannot restore from the store: " + restored.error().message;
+      if (has_last_checkpoint()) return note(problem + "; going on with what is on this machine");
+      if (!std::exchange(has_said, true)) note(problem + "; waiting for it");
+    }
+  }
+
+  void follow_checkpoints() {
+    pollfd request{agent_.descriptor(), POLLIN};
+    for (bool was_failing = false;;) {
+      const auto pause = was_failing ? kPauseAfterTrouble : kLookInterval;
+      if (::poll(&request, 1, static_cast<int>(pause.count())) > 0) break;
+      const Result<> uploaded = upload_checkpoints();
+      if (!uploaded && !was_failing) {
+        note("cannot upload the checkpoint, and will keep trying: " + uploaded.error().message);
+      }
+      if (uploaded && was_failing) note("the checkpoint has reached the store");
+      was_failing = !uploaded;
+    }
+    ignore(agent_.read_some());  // If it were left unread, our exit would reset the connection.
+  }
+
+  /// A checkpoint that cannot be sent does not hold back the outputs.
+  Result<> finish() {
+    Result<> checkpoints = upload_checkpoints();
+    for (const fs::path& copy : TRY(numbered_entries(outputs_.local()))) {
+      TRY(outputs_.upload(copy.filename()));
+    }
+    return checkpoints;
+  }
+
+ private:
+  struct Followed {
+    StoredShelf stored;
+    fs::path uploaded;
+  };
+
+  [[nodiscard]] int attempt() const { return assignment_.attempt.number; }
+  [[nodiscard]] StoredShelf stored(const char* kind) const {
+    return {store_, assignment_.results_folder, kind};
+  }
+  void note(std::string_view text) const { report(agent_, Report::kNote, text); }
+
+  Result<> restore_once() {
+    for (auto& [shelf, uploaded] : shelves_) {
+      const Restored restored = TRY(shelf.restore_newest());
+      for (const Error& error : restored.damaged) {
+        note("a damaged checkpoint in the store is passed over: " + error.message);
+      }
+      if (!restored.name.empty()) note("checkpoint " + restored.name + " came from the store");
+    }
+    // With these here too, the results folder is all that `fetch` needs.
+    if (const auto outputs = outputs_.restore_all(); !outputs) {
+      note("cannot restore the outputs of an earlier attempt: " + outputs.error().message);
+    }
+    ignore(store_.remove_drafts(""));
+    for (auto& [shelf, uploaded] : shelves_) ignore(shelf.prune(attempt()));
+    return {};
+  }
+
+  /// The last attempt that made one ran here, if it is so, and the store has nothing newer.
+  [[nodiscard]] bool has_last_checkpoint() const {
+    if (!assignment_.last_attempt_to_checkpoint) return true;
+    const std::string prefix = Shelf::prefix_of(*assignment_.last_attempt_to_checkpoint);
+    return std::ranges::any_of(shelves_, [&](const Followed& shelf) {
+      const auto newest = Shelf(shelf.stored.local(), attempt()).newest().value_or(std::nullopt);
+      return newest && newest->filename().native() >= prefix;
+    });
+  }
+
+  Result<> upload_checkpoints() {
+    for (auto& [shelf, uploaded] : shelves_) {
+      const auto newest = TRY(Shelf(shelf.local(), attempt()).hold_newest());
+      if (!newest || newest->path == uploaded) continue;
+      TRY(shelf.upload(newest->path.filename()));
+      uploaded = newest->path;
+      ignore(shelf.prune(attempt()));  // The next one removes what this leaves.
+    }
+    return {};
+  }
+
+  const Assignment& assignment_;
+  Store& store_;
+  const File& agent_;
+  std::array<Followed, 2> shelves_;
+  StoredShelf outputs_;
+};
+
+Result<> carry(const Assignment& assignment, const File& agent) {
+  Environment environment = assignment.spec.env;
+  environment.insert(assignment.inherited.begin(), assignment.inherited.end());
+  const auto store = TRY(open_store_with(assignment.place, environment));
+  Courier courier(assignment, *store, agent);
+  if (assignment.attempt.number > 1) courier.restore();
+  report(agent, Report::kDone);
+  ignore(store->has(kOutputsFolder));  // A store that has answered once is waited for much longer.
+  courier.follow_checkpoints();
+  return courier.finish();
+}
+
+}  // namespace
+
+void run_courier(const Assignment& assignment, const File& agent) {
+  const Result<> carried = carry(assignment, agent);
+  report(agent, Report::kDone, carried ? "" : carried.error().message);
+}
+
+}  // namespace tuppence

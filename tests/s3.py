@@ -57,7 +57,7 @@ class Minio:
             "AWS_SECRET_ACCESS_KEY": secrets.token_hex(16),
         }
         self._certificates = certificates
-        self._authority = certificates and str(certificates / "public.crt")
+        self.authority = certificates and str(certificates / "public.crt")
         self._region = region
 
     def __enter__(self):
@@ -98,13 +98,13 @@ class Minio:
             aws_access_key_id=self.env["AWS_ACCESS_KEY_ID"],
             aws_secret_access_key=self.env["AWS_SECRET_ACCESS_KEY"],
             region_name=self._region or "us-east-1",
-            verify=self._authority,
+            verify=self.authority,
             config=Config(proxies={}, max_pool_connections=32),
         )
 
     def _is_ready(self):
-        if self._authority:
-            context = ssl.create_default_context(cafile=self._authority)
+        if self.authority:
+            context = ssl.create_default_context(cafile=self.authority)
             connection = http.client.HTTPSConnection("127.0.0.1", self.port, context=context)
         else:
             connection = http.client.HTTPConnection("127.0.0.1", self.port)

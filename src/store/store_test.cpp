@@ -4,7 +4,6 @@
 
 #include "base/base_testing.h"
 #include "base/parallel.h"
-#include "base/random.h"
 #include "store/content.h"
 #include "store/minio_testing.h"
 #include "store/open_store.h"
@@ -29,8 +28,8 @@ struct Place {
 /// Gives the place of an empty store. Every kind of store is listed at the end of this file.
 using MakePlace = Place (*)(const ScratchFolder&);
 
-std::string numbered_bytes(std::size_t size, char first = 'a') {
-  std::string bytes(size, first);
+std::string numbered_bytes(std::size_t size) {
+  std::string bytes(size, 'a');
   for (std::size_t i = 1000; i + 20 < size; i += 1000) fmt::format_to(&bytes[i], "{}", i);
   return bytes;
 }

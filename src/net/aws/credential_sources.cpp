@@ -19,7 +19,7 @@ FoundCredentials plain_keys(const Get& get, const std::string& origin) {
   if (!access_key || !secret_key) {
     return bad_input("the AWS credentials in {} lack the {}", origin,
                      access_key ? "secret key" : "access key")
-        .with_remedy("Set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or neither.");
+        .with_remedy("Give both of the keys there, or neither.");
   }
   return AwsCredentials{*access_key, *secret_key, get("aws_session_token").value_or(""),
                         std::nullopt, origin};

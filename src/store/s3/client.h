@@ -27,6 +27,7 @@ struct S3Request {
 
 /// The codes that callers expect.
 inline constexpr std::string_view kPreconditionFailed = "PreconditionFailed";
+inline constexpr std::string_view kWritesCollided = "ConditionalRequestConflict";
 inline constexpr std::string_view kInvalidRange = "InvalidRange";
 inline constexpr std::string_view kNoSuchKey = "NoSuchKey";
 inline constexpr std::string_view kNoSuchUpload = "NoSuchUpload";

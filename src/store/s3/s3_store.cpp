@@ -50,7 +50,13 @@ Result<std::vector<ObjectInfo>> S3Store::list(std::string_view folder) const {
 }
 
 Result<bool> S3Store::create(std::string_view key, std::string_view content) {
-  return about(key, upload_if_absent(*client_, whole_key(key), content));
+  constexpr std::size_t kCheapToRepeat = 1 << 16;
+  const bool created = TRY(about(key, upload_if_absent(*client_, whole_key(key), content)));
+  if (created && !is_known_to_refuse_overwrites_ && content.size() <= kCheapToRepeat) {
+    TRY(about(key, check_overwrite_is_refused(*client_, whole_key(key), content)));
+    is_known_to_refuse_overwrites_ = true;
+  }
+  return created;
 }
 
 Result<> S3Store::put(std::string_view key, std::string_view content) {

@@ -1,6 +1,7 @@
 // A Store under a prefix of a bucket, in S3 or a service that speaks its protocol.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <utility>
 
@@ -39,6 +40,7 @@ class S3Store final : public Store {
 
   S3Address address_;
   std::unique_ptr<S3Client> client_;
+  std::atomic<bool> is_known_to_refuse_overwrites_ = false;
 };
 
 }  // namespace tuppence

@@ -120,12 +120,13 @@ class Upload {
           fmt::format("<Part><PartNumber>{}</PartNumber><ETag>{}</ETag></Part>", i + 1, etags[i]);
     }
     const std::string body = fmt::format("<{0}>{1}</{0}>", "CompleteMultipartUpload", parts);
+    // After a collision, S3 wants the whole upload again, and not just this request.
     return TRY(client_.call({.method = "POST",
                              .key = key_,
                              .query = {{"uploadId", id}},
                              .headers = conditions_,
                              .body = body,
-                             .expected = {kPreconditionFailed, kNoSuchUpload}}))
+                             .expected = {kPreconditionFailed, kNoSuchUpload, kWritesCollided}}))
         .refusal;
   }
 
@@ -157,6 +158,16 @@ Result<> upload_file(S3Client& client, const std::string& key, const File& file)
 Result<bool> upload_if_absent(S3Client& client, const std::string& key, std::string_view content) {
   if (content.size() >= kWorthAskingFirst && TRY(inspect(client, key))) return false;
   return Upload(client, key, source_of(content), {{"if-none-match", "*"}}).run();
+}
+
+Result<> check_overwrite_is_refused(S3Client& client, const std::string& key,
+                                    std::string_view content) {
+  // One success could mean that someone has just removed the object.
+  for (int tries = 0; tries < 2; ++tries) {
+    if (!TRY(upload_if_absent(client, key, content))) return {};
+  }
+  return bad_input("this store ignores If-None-Match, so writers could lose each other's work")
+      .with_remedy("Use a store, or a release of it, that has conditional writes.");
 }
 
 Result<> abort_upload(S3Client& client, const std::string& key, const std::string& upload_id) {

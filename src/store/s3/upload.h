@@ -17,6 +17,11 @@ Result<> upload_file(S3Client& client, const std::string& key, const File& file)
 /// Says whether this call made the object, even if the answer to its write was lost.
 Result<bool> upload_if_absent(S3Client& client, const std::string& key, std::string_view content);
 
+/// Some stores take a conditional write for a plain one. This finds out, by writing again what
+/// upload_if_absent has just written.
+Result<> check_overwrite_is_refused(S3Client& client, const std::string& key,
+                                    std::string_view content);
+
 /// Frees the parts of an unfinished upload. One that is gone already is no error.
 Result<> abort_upload(S3Client& client, const std::string& key, const std::string& upload_id);
 

@@ -90,6 +90,7 @@ def tiffs():
         yield f"1-{compression}", saved(RGB.convert("1"), "TIFF", compression=compression)
     for picture in (RGB.convert("L"), RGB.quantize(), RGBA, RGBA.convert("LA"), CMYK):
         yield picture.mode, saved(picture, "TIFF")
+    yield "ycbcr", saved(RGB.convert("YCbCr"), "TIFF", compression="jpeg")
     yield "pages", saved(RGB, "TIFF", save_all=True, append_images=[OTHER])
     yield "big", saved(RGB, "TIFF", big_tiff=True)
     yield "tiles", tiff(np.asarray(RGB), tile=16)
@@ -247,6 +248,7 @@ def test_what_is_not_decoded_is_refused_by_name(cli):
         "JBIG": tiff(np.asarray(RGB), tags={259: [34661]}),
         "floating-point": saved(RGB.convert("F"), "TIFF"),
         "alpha": tiff(DEEP[..., :2], tags={338: [2]}),
+        "unsupported TIFF": tiff(DEEP, tags={262: [5]}),  # 16-bit CMYK.
         "compression 5": bmp(SIZE, 24, saved(RGB, "PNG"), 5),
         "over 100 scans": progressive.replace(first_scan, first_scan * 101),
         "not a JPEG, PNG, WebP, TIFF or BMP picture": b"BMW and other makes of car",

@@ -1,6 +1,7 @@
 #include "base/csv.h"
 
 #include <optional>
+#include <utility>
 
 #include "base/text.h"
 #include "base/unicode.h"
@@ -57,56 +58,75 @@ class Scanner {
   int line_ = 1;
 };
 
-/// Where each wanted column is, if `row` is the header.
-std::optional<std::vector<std::size_t>> places_in(const CsvRow& row,
-                                                  const std::vector<std::string_view>& columns) {
-  std::vector<std::size_t> places;
-  for (const std::string_view column : columns) {
-    const auto found = std::ranges::find(row.cells, to_lower(column),
-                                         [](const auto& cell) { return to_lower(trim(cell)); });
-    if (found == row.cells.end()) return std::nullopt;
-    places.push_back(found - row.cells.begin());
-  }
-  return places;
-}
-
-Result<std::vector<CsvRow>> read_rows(Scanner& scanner, std::string_view name, std::size_t width,
-                                      const std::vector<std::size_t>& places) {
-  std::vector<CsvRow> rows;
+Result<> read_rows(Scanner& scanner, std::string_view name, CsvTable& table) {
   while (!scanner.at_end()) {
     const int line = scanner.line();
     auto row = scanner.next_row();
     if (!row) return bad_input("{}:{}: a quotation mark is never closed", name, line);
     while (!row->cells.empty() && row->cells.back().empty()) row->cells.pop_back();
     if (row->cells.empty()) continue;
-    if (row->cells.size() > width) {
+    if (row->cells.size() > table.columns.size()) {
       return bad_input("{}:{}: the row has more cells than the header", name, line)
           .with_remedy("Put a value that contains the separator in double quotes.");
     }
-    row->cells.resize(width);
-    CsvRow& picked = rows.emplace_back(CsvRow{.line = line});
-    for (const std::size_t place : places) picked.cells.push_back(row->cells[place]);
+    row->cells.resize(table.columns.size());
+    table.rows.push_back(*std::move(row));
   }
-  return rows;
+  return {};
+}
+
+/// Nothing if no row near the top satisfies `is_header`, with any separator.
+template <class IsHeader>
+Result<std::optional<CsvTable>> read_table(std::string_view bytes, std::string_view name,
+                                           const IsHeader& is_header) {
+  constexpr int kLastHeaderLine = 100;
+  const std::string text = TRY(decode_text(bytes, name));
+  for (const char separator : {',', ';', '\t', '|'}) {
+    for (Scanner scanner(text, separator);
+         !scanner.at_end() && scanner.line() <= kLastHeaderLine;) {
+      CsvTable table{.columns = scanner.next_row().value_or(CsvRow{}).cells,
+                     .separator = separator};
+      for (std::string& column : table.columns) column = to_lower(trim(column));
+      if (!is_header(table.columns)) continue;
+      TRY(read_rows(scanner, name, table));
+      return table;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
 Result<std::vector<CsvRow>> read_csv(std::string_view bytes, std::string_view name,
                                      const std::vector<std::string_view>& columns) {
-  constexpr int kLastHeaderLine = 100;
-  const std::string text = TRY(decode_text(bytes, name));
-  for (const char separator : {',', ';', '\t', '|'}) {
-    for (Scanner scanner(text, separator);
-         !scanner.at_end() && scanner.line() <= kLastHeaderLine;) {
-      const CsvRow row = scanner.next_row().value_or(CsvRow{});
-      if (const auto places = places_in(row, columns)) {
-        return read_rows(scanner, name, row.cells.size(), *places);
-      }
+  auto table = TRY(read_table(bytes, name, [&](const auto& header) {
+    return std::ranges::all_of(columns,
+                               [&](auto column) { return contains(header, to_lower(column)); });
+  }));
+  if (!table) {
+    return bad_input("{}:1: there is no header row with the columns {}", name, join(columns, ", "))
+        .with_remedy("Make the first line: {}", join(columns, ","));
+  }
+  for (CsvRow& row : table->rows) {
+    const std::vector<std::string> all = std::exchange(row.cells, {});
+    for (const std::string_view column : columns) {
+      row.cells.push_back(
+          all[std::ranges::find(table->columns, to_lower(column)) - table->columns.begin()]);
     }
   }
-  return bad_input("{}:1: there is no header row with the columns {}", name, join(columns, ", "))
-      .with_remedy("Make the first line: {}", join(columns, ","));
+  return std::move(table->rows);
+}
+
+Result<CsvTable> read_csv_table(std::string_view bytes, std::string_view name,
+                                const std::vector<std::string_view>& telling_columns) {
+  auto table = TRY(read_table(bytes, name, [&](const auto& header) {
+    return std::ranges::find_first_of(header, telling_columns) != header.end();
+  }));
+  if (table) return *std::move(table);
+  return bad_input("{}:1: there is no header row with a column called {}", name,
+                   join(telling_columns, ", "))
+      .with_remedy("Add a first line that names the columns, one of them '{}'.",
+                   telling_columns.front());
 }
 
 }  // namespace tuppence

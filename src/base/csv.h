@@ -20,4 +20,14 @@ struct CsvRow {
 Result<std::vector<CsvRow>> read_csv(std::string_view bytes, std::string_view name,
                                      const std::vector<std::string_view>& columns);
 
+struct CsvTable {
+  std::vector<std::string> columns;  ///< In lower case.
+  std::vector<CsvRow> rows;
+  char separator = ',';
+};
+
+/// Gives every column. The header is the first row that has any of `telling_columns`.
+Result<CsvTable> read_csv_table(std::string_view bytes, std::string_view name,
+                                const std::vector<std::string_view>& telling_columns);
+
 }  // namespace tuppence

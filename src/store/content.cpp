@@ -1,10 +1,19 @@
 #include "store/content.h"
 
+#include "base/text.h"
+
 namespace tuppence {
 
 std::string content_key(const Digest& digest) {
   const std::string_view hex = digest.hex();
-  return fmt::format("objects/{}/{}", hex.substr(0, 2), hex.substr(2));
+  return fmt::format("{}/{}/{}", kContentFolder, hex.substr(0, 2), hex.substr(2));
+}
+
+std::optional<Digest> digest_in_key(std::string_view key) {
+  const auto parts = split(key, '/');
+  if (parts.size() != 3) return std::nullopt;
+  const auto digest = Digest::parse(std::string(parts[1]).append(parts[2]));
+  return digest && content_key(*digest) == key ? std::optional(*digest) : std::nullopt;
 }
 
 Result<Digest> put_content(Store& store, std::string_view content) {

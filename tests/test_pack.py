@@ -57,7 +57,7 @@ def test_each_damaged_file_is_skipped_and_named(cli, damaged):
         "class0/cut.jpg": "damaged JPEG (Premature end of JPEG file)",
         "class0/cut.png": "damaged PNG (the file is cut short)",
         "class1/empty.jpg": "the file is empty",
-        "class1/page.jpg": "not a JPEG or PNG picture",
+        "class1/page.jpg": "not a JPEG, PNG, WebP, TIFF or BMP picture",
         "class2/loop": "a link to a folder that it is in",
     }
 

@@ -16,6 +16,7 @@ from tuppence._reporting import log, progress
 if TYPE_CHECKING:
     from tuppence._dataset import Dataset
     from tuppence._loader import Loader
+    from tuppence._writer import Writer
 
 __all__ = [
     "Dataset",
@@ -23,6 +24,7 @@ __all__ = [
     "InputError",
     "Loader",
     "NotFoundError",
+    "Writer",
     "checkpoint",
     "log",
     "progress",
@@ -32,7 +34,7 @@ __all__ = [
 ]
 
 # Imported on first use, so that a script that only reports needs neither NumPy nor native code.
-_LAZY = {"Dataset": "tuppence._dataset", "Loader": "tuppence._loader"}
+_LAZY = {"Dataset": "tuppence._dataset", "Loader": "tuppence._loader", "Writer": "tuppence._writer"}
 
 
 def __getattr__(name: str) -> object:

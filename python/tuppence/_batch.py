@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 
 from tuppence import _native
+from tuppence._fields import Field
 
-Arrays = dict[str, npt.NDArray[Any]]
+Arrays = dict[str, Any]  # Lists, for the fields that do not stack.
 
 
 class _Memory:
@@ -25,12 +27,28 @@ class _Memory:
         }
 
 
-def arrays_of(handle: _native.Handle, *, normalized: bool) -> Arrays:
-    batch = _native.Batch.from_address(handle.pointer.value or 0)
-    shape = (batch.samples, 3, batch.height, batch.width)
-    return {
-        "image": np.asarray(_Memory(handle, batch.pictures, shape, "<f4" if normalized else "|u1")),
+@dataclass(frozen=True)
+class Contents:
+    """What each batch holds, beside its indices."""
+
+    has_pictures: bool
+    is_normalized: bool
+    has_labels: bool
+    fields: Sequence[Field]
+
+    def arrays_of(self, handle: _native.Handle) -> Arrays:
+        batch = _native.Batch.from_address(handle.pointer.value or 0)
+        count = batch.samples
+        arrays: Arrays = {}
+        if self.has_pictures:
+            shape = (count, 3, batch.height, batch.width)
+            typestr = "<f4" if self.is_normalized else "|u1"
+            arrays["image"] = np.asarray(_Memory(handle, batch.pictures, shape, typestr))
         # Copies, since people collect these over an epoch and would keep all its pictures too.
-        "label": np.array(_Memory(handle, batch.labels, shape[:1], "<i8")),
-        "index": np.array(_Memory(handle, batch.indices, shape[:1], "<i8")),
-    }
+        if self.has_labels:
+            arrays["label"] = np.array(_Memory(handle, batch.labels, (count,), "<i8"))
+        arrays["index"] = np.array(_Memory(handle, batch.indices, (count,), "<i8"))
+        values = batch.values.copy()
+        for place, field in enumerate(self.fields):
+            arrays[field.name] = field.collate(values[place * count : (place + 1) * count])
+        return arrays

@@ -6,18 +6,17 @@ import json
 import operator
 import os
 from ctypes import c_int64
-from typing import SupportsIndex, TypedDict
+from typing import Any, SupportsIndex
+
+import numpy as np
+import numpy.typing as npt
 
 from tuppence import _names, _native
+from tuppence._errors import InputError
+from tuppence._fields import Field
 
 
-class Sample(TypedDict):
-    key: str
-    image: bytes
-    label: int
-
-
-def open_handle(uri: str) -> _native.Handle:
+def _open(uri: str) -> _native.Handle:
     handle = _native.Handle(_native.dataset_free)
     _native.dataset_open(os.fsencode(uri), handle.pointer)
     return handle
@@ -29,32 +28,64 @@ class Dataset:
     Attributes:
         uri: Names this very version, whatever is packed there later.
         classes: The names of the labels, in order.
+        fields: The type of each value that a sample has, beside its key and its class.
     """
 
     def __init__(self, dataset: str | os.PathLike[str]) -> None:
-        self._handle = open_handle(_names.resolve(dataset))
+        self._handle = _open(_names.resolve(dataset))
         text = _native.Bytes()
         _native.dataset_describe(self._handle.pointer, text.pointer)
         description = json.loads(text.copy())
         self.uri: str = description["uri"]
         self.classes: list[str] = description["classes"]
+        self._fields = [Field(**field) for field in description["fields"]]
+        self.fields: dict[str, str] = {field.name: field.type for field in self._fields}
         self._samples: int = description["samples"]
 
     def __len__(self) -> int:
         return self._samples
 
-    def __getitem__(self, index: SupportsIndex) -> Sample:
-        """The sample that a batch's "index" names, with the bytes of its original file."""
+    def __getitem__(self, index: SupportsIndex) -> dict[str, Any]:
+        """The sample that a batch's "index" names. A picture is the bytes of its original file."""
         position = operator.index(index)
         if not -self._samples <= position < self._samples:
             raise IndexError(f"there is no sample {position} among {self._samples}")
-        if self._handle.is_inherited():
-            self._handle = open_handle(self.uri)
-        key, image, label = _native.Bytes(), _native.Bytes(), c_int64()
+        handle, label = _native.Handle(_native.values_free), c_int64()
         _native.dataset_sample(
-            self._handle.pointer, position % self._samples, key.pointer, image.pointer, label
+            self._own_handle().pointer, position % self._samples, handle.pointer, label
         )
-        return {"key": os.fsdecode(key.copy()), "image": image.copy(), "label": label.value}
+        key, *values = _native.Values.from_address(handle.pointer.value or 0).copy()
+        sample: dict[str, Any] = {"key": os.fsdecode(key or b"")}
+        for field, value in zip(self._fields, values, strict=True):
+            sample[field.name] = field.decode(value)
+        if self.classes:
+            sample["label"] = label.value
+        return sample
+
+    def labels(self) -> npt.NDArray[np.int64]:
+        """The label of every sample, without reading the samples."""
+        labels = np.empty(self._samples, np.int64)
+        _native.dataset_labels(self._own_handle().pointer, labels.ctypes.data)
+        return labels
+
+    def split(self, validation: float, seed: int = 0) -> tuple[Dataset, Dataset]:
+        """Give a training set, and a validation set with this share of the samples.
+
+        Nothing is written. The same version, share and seed always give the same two sets.
+        """
+        if not 0 < validation < 1:
+            raise InputError(f"the validation share must be between 0 and 1, not {validation}")
+        if "#" in self.uri.rpartition("@")[2]:
+            raise InputError(f"{self.uri} is a split already")
+        share, seed = round(float(validation), 6), operator.index(seed) % 2**64
+        train = Dataset(f"{self.uri}#train={1 - share:.6f},seed={seed}")
+        return train, Dataset(f"{self.uri}#val={share:.6f},seed={seed}")
+
+    def _own_handle(self) -> _native.Handle:
+        """A forked child must not share its parent's connections and locks."""
+        if self._handle.is_inherited():
+            self._handle = _open(self.uri)
+        return self._handle
 
     def __reduce__(self) -> tuple[type[Dataset], tuple[str]]:
         return type(self), (self.uri,)

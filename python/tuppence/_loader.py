@@ -10,11 +10,11 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from ctypes import c_bool
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from tuppence import _native, _ranks, _reporting
-from tuppence._batch import Arrays, arrays_of
-from tuppence._dataset import Dataset, open_handle
+from tuppence._batch import Arrays, Contents
+from tuppence._dataset import Dataset
 from tuppence._errors import InputError
 from tuppence.transforms import Normalize, Transform, describe
 
@@ -38,8 +38,36 @@ def _global_batch(batch_size: int | None, global_batch_size: int | None, world_s
     raise InputError("give either batch_size or global_batch_size")
 
 
+def _shuffle_name(shuffle: object) -> str:
+    if not isinstance(shuffle, str):
+        return "streams" if shuffle else "none"
+    if shuffle != "full":
+        raise InputError(f"shuffle must be True, False or 'full', not {shuffle!r}")
+    return shuffle
+
+
+def _contents(dataset: Dataset, names: Iterable[str] | None, steps: list[Transform]) -> Contents:
+    known = [*dataset.fields, *(["label"] if dataset.classes else []), "index"]
+    if isinstance(names, str):
+        names = [names]
+    wanted = known if names is None else list(names)
+    for name in wanted:
+        if name not in known:
+            raise InputError(f"there is no field {name!r}; the dataset has {', '.join(known)}")
+    fields = [field for field in dataset._fields if field.name in wanted]
+    has_pictures = any(field.is_main_image for field in fields)
+    if steps and not has_pictures:
+        raise InputError("there are transforms, but no field 'image' of pictures to apply them to")
+    return Contents(
+        has_pictures=has_pictures,
+        is_normalized=any(isinstance(step, Normalize) for step in steps),
+        has_labels=bool(dataset.classes) and "label" in wanted,
+        fields=[field for field in fields if not field.is_main_image],
+    )
+
+
 class BaseLoader(ABC, Generic[BatchT]):
-    """Gives dicts of "image" (N, 3, H, W), "label" (N) and "index" (N).
+    """Gives dicts of "image" (N, 3, H, W), "label" (N), "index" (N), and any other fields.
 
     Which samples form a global batch, and how each is augmented, depends only on the dataset
     version, the seed, the epoch and the global batch size. A batch is yours for as long as you
@@ -50,7 +78,11 @@ class BaseLoader(ABC, Generic[BatchT]):
         batch_size: Samples for each rank at each step.
         global_batch_size: Samples for all ranks together; it holds when their number changes.
         image: Transforms from `tuppence.transforms`. With none, pictures come whole.
-        shuffle: Whether each epoch has an order of its own.
+        exif_rotation: Whether pictures are first turned as their EXIF orientation says.
+        fields: The names of those to load. By default, all.
+        shuffle: Whether each epoch has an order of its own. "full" makes every order equally
+            likely, and costs a remote store a request for each sample.
+        balance: Whether every class is drawn equally often. An epoch keeps its length.
         seed: Decides the order and the augmentation.
         drop_last: Whether to leave out a last step that is not full.
         threads: By default, this rank's share of the node's CPUs.
@@ -66,7 +98,10 @@ class BaseLoader(ABC, Generic[BatchT]):
         *,
         global_batch_size: int | None = None,
         image: Iterable[Transform] = (),
-        shuffle: bool = False,
+        exif_rotation: bool = True,
+        fields: Iterable[str] | None = None,
+        shuffle: bool | Literal["full"] = False,
+        balance: bool = False,
         seed: int = 0,
         drop_last: bool = False,
         threads: int | None = None,
@@ -82,17 +117,21 @@ class BaseLoader(ABC, Generic[BatchT]):
 
         self.dataset = dataset if isinstance(dataset, Dataset) else Dataset(dataset)
         self.global_batch_size = _global_batch(batch_size, global_batch_size, world_size)
-        self._normalized = any(isinstance(transform, Normalize) for transform in transforms)
+        self._contents = _contents(self.dataset, fields, transforms)
         self._options = {
             "order": {
                 "global_batch_size": self.global_batch_size,
-                "shuffle": bool(shuffle),
+                "shuffle": _shuffle_name(shuffle),
                 "drop_last": bool(drop_last),
                 "seed": operator.index(seed) % 2**64,
                 "rank": _whole("rank", rank, 0),
                 "world_size": world_size,
             },
+            "balance": bool(balance),
+            "wants_pictures": self._contents.has_pictures,
             "image": [describe(transform) for transform in transforms],
+            "exif_rotation": bool(exif_rotation),
+            "fields": [field.name for field in self._contents.fields],
             "threads": None if threads is None else _whole("threads", threads, 1),
             "prefetch": _whole("prefetch", prefetch, 1),
             "ranks_on_node": _ranks.ranks_on_node(),
@@ -130,7 +169,7 @@ class BaseLoader(ABC, Generic[BatchT]):
         state = self.state_dict()
         if state["position"]["epoch"] == epoch and self._moved_by is _RESTORE:
             return
-        position = {"epoch": _whole("epoch", epoch, 0), "offset": 0}
+        position = {"epoch": _whole("epoch", epoch, 0), "offset": 0, "width": 0}
         if position != state["position"]:
             self.load_state_dict({**state, "position": position})
 
@@ -156,7 +195,7 @@ class BaseLoader(ABC, Generic[BatchT]):
     def _open(self) -> None:
         self._lock = threading.RLock()
         self._handle = _native.Handle(_native.loader_free)
-        dataset = open_handle(self.dataset.uri)
+        dataset = self.dataset._own_handle()
         options = json.dumps(self._options).encode()
         _native.loader_open(dataset.pointer, options, self._handle.pointer)
 
@@ -184,7 +223,7 @@ class BaseLoader(ABC, Generic[BatchT]):
             while not ready:
                 _native.loader_wait(self._handle.pointer, ready)
             _native.loader_next(self._handle.pointer, batch.pointer)
-        return arrays_of(batch, normalized=self._normalized) if batch.pointer else None
+        return self._contents.arrays_of(batch) if batch.pointer else None
 
 
 class Loader(BaseLoader[Arrays]):

@@ -19,6 +19,22 @@ class _Error(ctypes.Structure):
     _fields_ = (("kind", c_int), ("text", c_char_p))
 
 
+class Value(ctypes.Structure):
+    _fields_ = (("name", c_char_p), ("type", c_char_p), ("data", c_char_p), ("size", c_size_t))
+
+
+class Values(ctypes.Structure):
+    _fields_ = (("count", c_int64), ("sizes", POINTER(c_int64)), ("data", c_void_p))
+
+    def copy(self) -> list[bytes | None]:
+        values: list[bytes | None] = []
+        address = self.data
+        for size in self.sizes[: self.count]:
+            values.append(None if size < 0 else ctypes.string_at(address, size))
+            address += max(size, 0)
+        return values
+
+
 class Batch(ctypes.Structure):
     _fields_ = (
         ("samples", c_int64),
@@ -27,6 +43,7 @@ class Batch(ctypes.Structure):
         ("pictures", c_void_p),
         ("labels", c_void_p),
         ("indices", c_void_p),
+        ("values", Values),
     )
 
 
@@ -58,13 +75,16 @@ def _fallible(name: str, *arguments: type) -> Callable[..., None]:
 
 _bytes_free = _function("bytes_free", None, c_void_p)
 _error_free = _function("error_free", None, c_void_p)
+values_free = _function("values_free", None, c_void_p)
 batch_free = _function("batch_free", None, c_void_p)
 dataset_free = _function("dataset_free", None, c_void_p)
 loader_free = _function("loader_free", None, c_void_p)
+writer_free = _function("writer_free", None, c_void_p)
 
 dataset_open = _fallible("dataset_open", c_char_p, _OUT)
 dataset_describe = _fallible("dataset_describe", c_void_p, _OUT)
-dataset_sample = _fallible("dataset_sample", c_void_p, c_uint64, _OUT, _OUT, POINTER(c_int64))
+dataset_sample = _fallible("dataset_sample", c_void_p, c_uint64, _OUT, POINTER(c_int64))
+dataset_labels = _fallible("dataset_labels", c_void_p, c_void_p)
 loader_open = _fallible("loader_open", c_void_p, c_char_p, _OUT)
 loader_steps_per_epoch = _function("loader_steps_per_epoch", c_uint64, c_void_p)
 loader_is_end_of_epoch = _function("loader_is_end_of_epoch", c_bool, c_void_p)
@@ -72,6 +92,11 @@ loader_state = _fallible("loader_state", c_void_p, _OUT)
 loader_restore = _fallible("loader_restore", c_void_p, c_char_p)
 loader_wait = _fallible("loader_wait", c_void_p, POINTER(c_bool))
 loader_next = _fallible("loader_next", c_void_p, _OUT)
+writer_open = _fallible("writer_open", c_char_p, c_char_p, _OUT)
+writer_add = _fallible(
+    "writer_add", c_void_p, c_char_p, c_char_p, c_int64, POINTER(Value), c_size_t
+)
+writer_finish = _fallible("writer_finish", c_void_p, _OUT)
 
 
 class Handle:

@@ -1,8 +1,11 @@
 #include "binding/tuppence.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/json.h"
+#include "dataset/format/record.h"
+#include "dataset/write/dataset_writer.h"
 #include "loader/loader_json.h"
 
 using namespace tuppence;
@@ -13,6 +16,10 @@ struct TuppenceDataset {
 
 struct TuppenceLoader {
   Loader loader;
+};
+
+struct TuppenceWriter {
+  DatasetWriter writer;
 };
 
 namespace {
@@ -35,6 +42,20 @@ struct OwnedError : TuppenceError {
   std::string owned;
 };
 
+struct OwnedValues : TuppenceValues {
+  OwnedValues() : TuppenceValues{} {}
+
+  void add(std::optional<std::string_view> value) {
+    owned_sizes.push_back(value ? std::ssize(*value) : -1);
+    owned_data += value.value_or("");
+    count = std::ssize(owned_sizes);
+    sizes = owned_sizes.data();
+    data = owned_data.data();
+  }
+  std::vector<std::int64_t> owned_sizes;
+  std::string owned_data;
+};
+
 struct OwnedBatch : TuppenceBatch {
   explicit OwnedBatch(Batch batch) : owned(std::move(batch)) {
     samples = std::ssize(owned.indices);
@@ -43,8 +64,11 @@ struct OwnedBatch : TuppenceBatch {
     pictures = owned.pictures.get();
     labels = owned.labels.data();
     indices = owned.indices.data();
+    for (const auto& value : std::exchange(owned.values, {})) owned_values.add(value);
+    values = static_cast<const TuppenceValues&>(owned_values);
   }
   Batch owned;
+  OwnedValues owned_values;
 };
 
 /// No exception may cross into C.
@@ -61,10 +85,12 @@ TuppenceError* guarded(const Body& body) {
 }  // namespace
 
 void tuppence_bytes_free(TuppenceBytes* bytes) { delete static_cast<OwnedBytes*>(bytes); }
+void tuppence_values_free(TuppenceValues* values) { delete static_cast<OwnedValues*>(values); }
 void tuppence_error_free(TuppenceError* error) { delete static_cast<OwnedError*>(error); }
 void tuppence_batch_free(TuppenceBatch* batch) { delete static_cast<OwnedBatch*>(batch); }
 void tuppence_dataset_free(TuppenceDataset* dataset) { delete dataset; }
 void tuppence_loader_free(TuppenceLoader* loader) { delete loader; }
+void tuppence_writer_free(TuppenceWriter* writer) { delete writer; }
 
 TuppenceError* tuppence_dataset_open(const char* uri, TuppenceDataset** dataset) {
   return guarded([&]() -> Result<> {
@@ -79,21 +105,33 @@ TuppenceError* tuppence_dataset_describe(const TuppenceDataset* dataset, Tuppenc
     const Dataset& source = *dataset->dataset;
     *json = new OwnedBytes(dump_json({{"uri", source.uri()},
                                       {"samples", source.size()},
-                                      {"classes", source.manifest().classes}}));
+                                      {"classes", source.manifest().classes},
+                                      {"fields", source.manifest().fields}}));
     return {};
   });
 }
 
 TuppenceError* tuppence_dataset_sample(const TuppenceDataset* dataset, std::uint64_t index,
-                                       TuppenceBytes** key, TuppenceBytes** image,
-                                       std::int64_t* label) {
+                                       TuppenceValues** values, std::int64_t* label) {
   return guarded([&]() -> Result<> {
-    std::string name = TRY(dataset->dataset->key(index));
-    EncodedImage encoded;
-    TRY(at(name, dataset->dataset->read_image(index, encoded)));
-    *label = TRY(dataset->dataset->label(index));
-    *key = new OwnedBytes(std::move(name));
-    *image = new OwnedBytes(std::move(encoded.bytes));
+    const Dataset& source = *dataset->dataset;
+    const std::string key = TRY(source.key(index));
+    const StoredSample stored = TRY(at(key, source.read(index)));
+    auto owned = std::make_unique<OwnedValues>();
+    owned->add(key);
+    for (const DataField& field : source.manifest().fields) {
+      const auto value = find_value(stored.record, field_tag(field.name));
+      owned->add(value ? std::optional(value->bytes) : std::nullopt);
+    }
+    *label = stored.label;
+    *values = owned.release();
+    return {};
+  });
+}
+
+TuppenceError* tuppence_dataset_labels(const TuppenceDataset* dataset, std::int64_t* labels) {
+  return guarded([&]() -> Result<> {
+    std::ranges::copy(TRY(dataset->dataset->all_labels()), labels);
     return {};
   });
 }
@@ -139,6 +177,36 @@ TuppenceError* tuppence_loader_next(TuppenceLoader* loader, TuppenceBatch** batc
   return guarded([&]() -> Result<> {
     auto next = TRY(loader->loader.next());
     *batch = next ? new OwnedBatch(*std::move(next)) : nullptr;
+    return {};
+  });
+}
+
+TuppenceError* tuppence_writer_open(const char* uri, const char* classes, TuppenceWriter** writer) {
+  return guarded([&]() -> Result<> {
+    auto names = TRY(parse_json_as<std::vector<std::string>>(classes));
+    TRY(number_classes({}, names, /*is_closed=*/true));
+    auto store = TRY(open_destination(uri));
+    *writer = new TuppenceWriter{{std::move(store), std::move(names)}};
+    return {};
+  });
+}
+
+TuppenceError* tuppence_writer_add(TuppenceWriter* writer, const char* key, const char* class_name,
+                                   std::int64_t label, const TuppenceValue* values,
+                                   std::size_t count) {
+  return guarded([&]() -> Result<> {
+    Sample sample{key, class_name != nullptr ? class_name : TRY(at(key, label_from_number(label)))};
+    for (const auto& [name, type, bytes] : std::span(values, count)) {
+      sample.values.push_back({name, kFieldTypeNames.find(type).value(), {bytes.data, bytes.size}});
+    }
+    return at(key, writer->writer.add(std::move(sample)));
+  });
+}
+
+TuppenceError* tuppence_writer_finish(TuppenceWriter* writer, TuppenceBytes** uri) {
+  return guarded([&]() -> Result<> {
+    Published published = TRY(writer->writer.finish());
+    *uri = new OwnedBytes(std::move(published.uri));
     return {};
   });
 }

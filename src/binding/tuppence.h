@@ -1,6 +1,6 @@
-// The C interface to datasets and loaders, which python/tuppence/_native.py calls through ctypes.
-// A C interface loads in any Python, and ctypes releases the GIL for each call. It is private to
-// the package, and changes together with it.
+// The C interface to datasets, loaders and writers, which python/tuppence/_native.py calls through
+// ctypes. A C interface loads in any Python, and ctypes releases the GIL for each call. It is
+// private to the package, and changes together with it.
 //
 // A function that can fail returns its error, or null. The caller frees what it is given.
 #pragma once
@@ -21,6 +21,20 @@ struct TuppenceError {
   const char* text;
 };
 
+/// Values as they are stored, one after another. The size of an absent one is -1.
+struct TuppenceValues {
+  std::int64_t count;
+  const std::int64_t* sizes;
+  const char* data;
+};
+
+/// One value of a sample that is being written.
+struct TuppenceValue {
+  const char* name;
+  const char* type;  ///< The name of a FieldType.
+  TuppenceBytes bytes;
+};
+
 struct TuppenceBatch {
   std::int64_t samples;
   std::int64_t height;
@@ -28,24 +42,32 @@ struct TuppenceBatch {
   void* pictures;
   std::int64_t* labels;
   std::int64_t* indices;
+  TuppenceValues values;  ///< Field by field.
 };
 
 struct TuppenceDataset;
 struct TuppenceLoader;
+struct TuppenceWriter;
 
 void tuppence_bytes_free(TuppenceBytes* bytes);
+void tuppence_values_free(TuppenceValues* values);
 void tuppence_error_free(TuppenceError* error);
 void tuppence_batch_free(TuppenceBatch* batch);
 void tuppence_dataset_free(TuppenceDataset* dataset);
 void tuppence_loader_free(TuppenceLoader* loader);
+void tuppence_writer_free(TuppenceWriter* writer);
 
 TuppenceError* tuppence_dataset_open(const char* uri, TuppenceDataset** dataset);
 
-/// Gives {"uri", "samples", "classes"}.
+/// Gives {"uri", "samples", "classes", "fields"}.
 TuppenceError* tuppence_dataset_describe(const TuppenceDataset* dataset, TuppenceBytes** json);
+
+/// Gives the key, and then a value for each field.
 TuppenceError* tuppence_dataset_sample(const TuppenceDataset* dataset, std::uint64_t index,
-                                       TuppenceBytes** key, TuppenceBytes** image,
-                                       std::int64_t* label);
+                                       TuppenceValues** values, std::int64_t* label);
+
+/// Fills in one for each sample.
+TuppenceError* tuppence_dataset_labels(const TuppenceDataset* dataset, std::int64_t* labels);
 
 /// `options` and `state` are the JSON of loader/loader_json.h.
 TuppenceError* tuppence_loader_open(const TuppenceDataset* dataset, const char* options,
@@ -60,5 +82,14 @@ TuppenceError* tuppence_loader_wait(TuppenceLoader* loader, bool* ready);
 
 /// Gives null at the end of an epoch.
 TuppenceError* tuppence_loader_next(TuppenceLoader* loader, TuppenceBatch** batch);
+
+/// `classes` is a JSON list.
+TuppenceError* tuppence_writer_open(const char* uri, const char* classes, TuppenceWriter** writer);
+
+/// The label is `class_name`, or `label` if that is null.
+TuppenceError* tuppence_writer_add(TuppenceWriter* writer, const char* key, const char* class_name,
+                                   std::int64_t label, const TuppenceValue* values,
+                                   std::size_t count);
+TuppenceError* tuppence_writer_finish(TuppenceWriter* writer, TuppenceBytes** uri);
 }
 #pragma GCC visibility pop

@@ -7,7 +7,7 @@
 #include "cli/job_store.h"
 #include "cli/terminal.h"
 #include "control/home.h"
-#include "dataset/versions.h"
+#include "dataset/dataset_uri.h"
 #include "job/assignment.h"
 #include "job/take_snapshot.h"
 
@@ -18,7 +18,9 @@ namespace {
 Result<std::vector<fs::path>> not_code(const JobSpec& spec) {
   const Home home = TRY(Home::locate());
   std::vector<fs::path> paths{home.path, home.server(), home.code(), home.attempts(), home.jobs()};
-  for (const auto& [name, uri] : spec.data) paths.emplace_back(DatasetUri::parse(uri).location);
+  for (const auto& [name, uri] : spec.data) {
+    paths.emplace_back(TRY(DatasetUri::parse(uri)).location);
+  }
   if (!spec.store.empty()) paths.push_back(fs::path(spec.store) / kJobsInStore);
   return paths;
 }

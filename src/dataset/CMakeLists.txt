@@ -1,1 +1,1 @@
-tuppence_library(dataset LINKS image store)
+tuppence_library(dataset LINKS image store dep::archive)

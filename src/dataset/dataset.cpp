@@ -1,73 +1,159 @@
 #include "dataset/dataset.h"
 
 #include <algorithm>
+#include <future>
 #include <utility>
 
-#include "store/content.h"
+#include "base/tasks.h"
+#include "dataset/dataset_uri.h"
 
 namespace tuppence {
 namespace {
 
-/// A failure is not remembered, so a later call tries again.
-template <class T, class Open>
-Result<const T*> open_once(std::mutex& mutex, std::optional<T>& column, const Open& open) {
-  const std::scoped_lock lock(mutex);
-  if (!column) column = TRY(open());
-  return &*column;
-}
+constexpr Bytes kMemoryForTables = megabytes(96);
+constexpr Bytes kMemoryForKeys = megabytes(64);
+
+/// Reading past removed records costs less than another request, up to about this much.
+constexpr std::uint64_t kWidestGap = 256 << 10;
 
 }  // namespace
 
 Result<std::shared_ptr<const Dataset>> Dataset::open(std::string_view uri) {
-  const auto [location, wanted] = DatasetUri::parse(uri);
-  auto store = TRY(open_store(location));
-  Version version = TRY(find_version(*store, wanted));
-  Manifest manifest = TRY(at(uri, decode_manifest(TRY(get_content(*store, version.manifest)))));
-  return std::make_shared<const Dataset>(std::move(store), std::move(version), std::move(manifest));
+  const auto [location, wanted, split] = TRY(DatasetUri::parse(uri));
+  Parts parts{.store = TRY(open_store(location)), .split = split};
+  if (parts.store->is_remote()) {
+    parts.cache = std::make_unique<DiskCache>(TRY(CacheSettings::from(current_environment())));
+  }
+  parts.version = TRY(find_version(*parts.store, wanted));
+  const ShardReader reader(*parts.store, parts.cache.get());
+  parts.manifest = TRY(at(uri, reader.object(parts.version.manifest).and_then(decode_manifest)));
+  if (split && split->size(parts.manifest.samples()) == 0) {
+    return bad_input("{} would have none of the {} samples", uri, parts.manifest.samples());
+  }
+  return std::make_shared<const Dataset>(std::move(parts));
 }
 
-Dataset::Dataset(std::unique_ptr<Store> store, Version version, Manifest manifest)
-    : store_(std::move(store)),
-      version_(std::move(version)),
-      manifest_(std::move(manifest)),
-      open_shards_(manifest_.shards.size()) {
-  for (const Shard& shard : manifest_.shards) starts_.push_back(starts_.back() + shard.samples);
+Dataset::Dataset(Parts parts)
+    : parts_(std::move(parts)),
+      reader_(*parts_.store, parts_.cache.get()),
+      tables_(manifest().shards.size(), kMemoryForTables),
+      keys_(manifest().shards.size(), kMemoryForKeys) {
+  std::vector<Digest> objects{version().manifest.digest};
+  for (const Shard& shard : manifest().shards) {
+    starts_.push_back(starts_.back() + shard.samples);
+    if (parts_.cache) objects.insert(objects.end(), {shard.data.digest, shard.labels.digest});
+  }
+  if (parts_.cache) parts_.cache->protect(std::move(objects));
+  size_ = split() ? split()->size(starts_.back()) : starts_.back();
+}
+
+std::string Dataset::uri() const {
+  return pinned_uri(store(), version()) + (split() ? "#" + split()->text() : "");
 }
 
 Result<std::string> Dataset::key(std::uint64_t index) const {
-  const Place place = TRY(locate(index));
-  std::string key;
-  TRY(read_bytes(place, place.shard->key, place.open->keys, key));
-  return key;
-}
-
-Result<std::int32_t> Dataset::label(std::uint64_t index) const {
-  const Place place = TRY(locate(index));
-  const auto* labels = TRY(open_once(place.open->mutex, place.open->labels, [&] {
-    return read_int_column(*store_, place.shard->label, place.shard->samples);
+  TRY(check_index(index));
+  const Place place = locate(index);
+  const auto keys = TRY(keys_.get(place.shard, [&]() -> Result<Keys> {
+    return Keys{TRY(reader_.keys(manifest().shards[place.shard]))};
   }));
-  return (*labels)[place.row];
+  return keys->entries[TRY(tables(place.shard, {}))->row_of(place.sample)].key;
 }
 
-Result<> Dataset::read_image(std::uint64_t index, EncodedImage& image) const {
-  const Place place = TRY(locate(index));
-  image.entry_points.clear();
-  if (const auto& ref = place.shard->entry_points) {
-    TRY(read_bytes(place, *ref, place.open->entry_points, image.entry_points));
+std::vector<Result<StoredSample>> Dataset::read(IndexRange range,
+                                                const std::stop_token& stop) const {
+  const std::size_t count = range.end - range.begin;
+  std::vector<Result<StoredSample>> samples;
+  samples.reserve(count);
+  while (samples.size() < count) {
+    const Result<> done = read_neighbours({range.begin + samples.size(), range.end}, stop, samples);
+    if (!done) samples.resize(count, done.error());
   }
-  return read_bytes(place, place.shard->image, place.open->images, image.bytes);
+  return samples;
 }
 
-Result<> Dataset::read_bytes(const Place& place, const ColumnRef& ref,
-                             std::optional<BytesColumn>& column, std::string& value) const {
-  const auto open = [&] { return BytesColumn::open(*store_, ref, place.shard->samples); };
-  return TRY(open_once(place.open->mutex, column, open))->read(place.row, value);
+/// Adds as many from the front of the range as one request can get.
+Result<> Dataset::read_neighbours(IndexRange range, const std::stop_token& stop,
+                                  std::vector<Result<StoredSample>>& samples) const {
+  TRY(check_index(range.end - 1));
+  const std::size_t shard = locate(range.begin).shard;
+  const auto known = TRY(tables(shard, stop));
+  std::vector<Extent> extents;
+  std::vector<std::int32_t> labels;
+  for (std::uint64_t index = range.begin; index < range.end; ++index) {
+    const Place place = locate(index);
+    if (place.shard != shard) break;
+    const std::size_t row = known->row_of(place.sample);
+    if (!extents.empty() && known->offsets[row] - extents.back().end() > kWidestGap) break;
+    extents.push_back({known->offsets[row], known->offsets[row + 1] - known->offsets[row]});
+    labels.push_back(known->labels[row]);
+  }
+
+  std::string buffer;
+  const auto contents = TRY(reader_.blocks(manifest().shards[shard], extents, buffer, stop));
+  for (std::size_t i = 0; i < contents.size(); ++i) {
+    samples.push_back(contents[i].map(
+        [&](std::string_view record) { return StoredSample{labels[i], std::string(record)}; }));
+  }
+  return {};
 }
 
-Result<Dataset::Place> Dataset::locate(std::uint64_t index) const {
-  if (index >= size()) return bad_input("there is no sample {} among {}", index, size());
-  const std::size_t shard = std::ranges::upper_bound(starts_, index) - starts_.begin() - 1;
-  return Place{&manifest_.shards[shard], &open_shards_[shard], index - starts_[shard]};
+Result<std::vector<std::int32_t>> Dataset::all_labels() const {
+  const std::vector<Shard>& shards = manifest().shards;
+  std::vector<std::int32_t> labels(starts_.back());
+  TRY(try_parallel_for(shards.size(), store().useful_threads(), [&](std::size_t i) -> Result<> {
+    std::ranges::remove_copy(TRY(reader_.labels(shards[i])), &labels[starts_[i]], kRemovedLabel);
+    return {};
+  }));
+  if (split()) {
+    for (std::uint64_t i = 0; i < size_; ++i) labels[i] = labels[split()->pick(i, starts_.back())];
+    labels.resize(size_);
+  }
+  return labels;
+}
+
+std::uint64_t Dataset::likely_bytes(std::uint64_t index) const {
+  return manifest().shards[locate(index).shard].mean_record_bytes();
+}
+
+std::vector<IndexRange> Dataset::ranges_of(Bytes size) const {
+  constexpr std::uint64_t kMostSamples = 4096;
+  std::vector<IndexRange> ranges;
+  for (std::uint64_t begin = 0; begin < size_; begin = ranges.back().end) {
+    const auto count = std::clamp<std::uint64_t>(size.count / likely_bytes(begin), 1, kMostSamples);
+    ranges.push_back({begin, std::min(begin + count, size_)});
+  }
+  return ranges;
+}
+
+Dataset::Place Dataset::locate(std::uint64_t index) const {
+  const std::uint64_t sample = split() ? split()->pick(index, starts_.back()) : index;
+  const std::size_t shard = std::ranges::upper_bound(starts_, sample) - starts_.begin() - 1;
+  return {shard, sample - starts_[shard]};
+}
+
+Result<> Dataset::check_index(std::uint64_t index) const {
+  if (index < size_) return {};
+  return bad_input("there is no sample {} among {}", index, size_);
+}
+
+Result<std::shared_ptr<const Dataset::Tables>> Dataset::tables(std::size_t shard,
+                                                               const std::stop_token& stop) const {
+  return tables_.get(shard, [&]() -> Result<Tables> {
+    const Shard& wanted = manifest().shards[shard];
+    auto labels = std::async(store().is_remote() ? std::launch::async : std::launch::deferred,
+                             [&] { return reader_.labels(wanted, stop); });
+    Tables loaded;
+    loaded.offsets = TRY(reader_.offsets(wanted, stop));
+    loaded.labels = TRY(labels.get());
+    if (std::ranges::max(loaded.labels) >= std::ssize(manifest().classes)) {
+      return reader_.damaged(wanted.labels);
+    }
+    for (std::uint32_t row = 0; row < wanted.rows && wanted.samples < wanted.rows; ++row) {
+      if (loaded.labels[row] != kRemovedLabel) loaded.kept_rows.push_back(row);
+    }
+    return loaded;
+  });
 }
 
 }  // namespace tuppence

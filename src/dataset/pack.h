@@ -1,33 +1,21 @@
-// Turns class folders of pictures into a dataset version.
+// Turns a source into a dataset version.
 #pragma once
 
-#include <cstdint>
-#include <functional>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "dataset/class_folders.h"
-#include "dataset/dataset_writer.h"
+#include "dataset/write/packer.h"
 
 namespace tuppence {
 
-struct PackOptions {
-  int threads = 1;
-  bool strict = false;  ///< Fail at a picture that cannot be read, instead of skipping it.
-  ShardSizes shard_sizes;
-  std::function<void(std::size_t done, std::size_t files)> on_progress;
+struct Packed : Published {
+  std::uint64_t resumed = 0;  ///< The samples that an interrupted pack had stored already.
 };
 
-struct Packed {
-  std::string uri;
-  Version version;
-  Manifest manifest;
-  std::vector<SkippedFile> skipped;
-};
+/// Publishes nothing unless it succeeds. Packing what the latest version holds makes no new one.
+Result<Packed> pack(const std::string& source, std::string_view uri, const PackOptions& options);
 
-/// Decodes every picture to the end, so that damage shows now and not hours into a job, and stores
-/// its original bytes. The result does not depend on the number of threads.
-Result<Packed> pack(const fs::path& source, std::string_view uri, const PackOptions& options);
+/// For a source of which nothing could be packed.
+Error nothing_to_pack(const std::string& source, const std::vector<SkippedFile>& skipped);
 
 }  // namespace tuppence

@@ -3,35 +3,48 @@
 // never overwrite each other.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "base/digest.h"
+#include "dataset/format/manifest.h"
 #include "store/store.h"
 
 namespace tuppence {
 
-/// "LOCATION", "LOCATION@v3", or "LOCATION@" and at least 8 digits of a manifest's digest.
-struct DatasetUri {
-  std::string location;
-  std::string version;  ///< Empty for the newest.
-
-  /// An @ that is followed by anything else is part of the location.
-  static DatasetUri parse(std::string_view uri);
-};
-
 struct Version {
   int number = 0;
-  Digest manifest;
+  ObjectRef manifest;
+  Time created;
+  std::string change;  ///< What made it, in words.
+  std::uint64_t samples = 0;
+  Bytes bytes;
+
+  /// It is an edit of an older version. Were it the latest, it would hide the work in between.
+  bool is_aside = false;
+
+  /// Only its number is left, so that this is never given to another.
+  bool is_removed = false;
 };
 
 /// Names these very samples from any folder, whatever is packed there later.
 std::string pinned_uri(const Store& store, const Version& version);
 
+Error no_dataset(const Store& store);
+
+/// Oldest first, without the removed ones. There are none only if there is no dataset.
+Result<std::vector<Version>> list_versions(const Store& store);
+
 /// `wanted` is as in DatasetUri::version.
 Result<Version> find_version(const Store& store, std::string_view wanted);
 
-/// Makes `manifest` the newest version. If it already is, nothing changes.
-Result<Version> publish_version(Store& store, const Digest& manifest);
+/// Gives `version` the next number, unless the latest has the same manifest already. If `after` is
+/// given and is no longer the latest, nothing is published and nothing is returned.
+Result<std::optional<Version>> publish_version(Store& store, Version version,
+                                               std::optional<int> after = {});
+
+/// Refuses the latest version, and one that has a tag. Its data stays until gc.
+Result<> remove_version(Store& store, Version version);
 
 }  // namespace tuppence

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "image/pixels.h"
@@ -17,6 +19,9 @@ struct Batch {
   std::vector<std::int64_t> labels;
   Size picture_size;
   std::shared_ptr<std::byte> pictures;  ///< In the shape (samples, 3, height, width).
+
+  /// As they are stored: for each field that was asked for, one for each sample.
+  std::vector<std::optional<std::string>> values;
 };
 
 }  // namespace tuppence

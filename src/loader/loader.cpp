@@ -6,10 +6,12 @@ namespace tuppence {
 
 Result<Loader> Loader::open(std::shared_ptr<const Dataset> dataset, LoaderOptions options) {
   options.order.samples = dataset->size();
-  TRY(options.order.check());
+  options.order.sample_bytes = dataset->manifest().mean_record_bytes();
   Loader loader;
   loader.dataset_ = std::move(dataset);
   loader.options_ = std::move(options);
+  TRY(loader.set_balance(loader.options_.balance));
+  TRY(loader.options_.order.check());
   return loader;
 }
 
@@ -33,23 +35,41 @@ Result<std::optional<Batch>> Loader::next() {
 
 LoaderState Loader::state() const {
   const Order& order = options_.order;
-  return {dataset_->version().manifest, order.shuffle, order.seed, order.global_batch_size,
-          position_};
+  return {.dataset = dataset_->version().manifest.digest,
+          .split = dataset_->split() ? dataset_->split()->text() : "",
+          .shuffle = order.shuffle,
+          .balance = order.balance != nullptr,
+          .seed = order.seed,
+          .global_batch_size = order.global_batch_size,
+          .position = position_};
 }
 
 Result<> Loader::restore(const LoaderState& state) {
-  if (state.dataset != dataset_->version().manifest) {
-    return bad_input("the state is of dataset version {}, but this loader reads {}",
-                     state.dataset.short_hex(), dataset_->uri())
+  if (const LoaderState own = this->state();
+      state.dataset != own.dataset || state.split != own.split) {
+    return bad_input("the state is of dataset version {}{}{}, but this loader reads {}",
+                     state.dataset.short_hex(), state.split.empty() ? "" : "#", state.split,
+                     dataset_->uri())
         .with_remedy("Open that version, or start an epoch of this one with set_epoch().");
   }
   if (state.position.offset > dataset_->size()) {
     return bad_input("the state's offset is past the end of the dataset");
   }
+  TRY(set_balance(state.balance));
   pipeline_.reset();
   options_.order.shuffle = state.shuffle;
   options_.order.seed = state.seed;
   position_ = state.position;
+  return {};
+}
+
+Result<> Loader::set_balance(bool balance) {
+  auto& classes = options_.order.balance;
+  if (!balance) classes.reset();
+  if (balance && !classes) {
+    classes =
+        std::make_shared<const ClassBalance>(TRY(ClassBalance::of(TRY(dataset_->all_labels()))));
+  }
   return {};
 }
 

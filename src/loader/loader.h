@@ -11,7 +11,9 @@ namespace tuppence {
 /// Counts the batches handed over, not those made ahead, and is the same on all ranks.
 struct LoaderState {
   Digest dataset;
-  bool shuffle = false;
+  std::string split;
+  Shuffle shuffle = Shuffle::kNone;
+  bool balance = false;
   std::uint64_t seed = 0;
   std::uint64_t global_batch_size = 0;
   Position position;
@@ -21,7 +23,7 @@ struct LoaderState {
 /// wastes none.
 class Loader {
  public:
-  /// Fills in `options.order.samples`.
+  /// Fills in what `options.order` needs to know of the dataset.
   static Result<Loader> open(std::shared_ptr<const Dataset> dataset, LoaderOptions options);
 
   /// Waits up to `patience`, and says whether `next` would now return at once.
@@ -39,6 +41,7 @@ class Loader {
   Result<> restore(const LoaderState& state);
 
  private:
+  Result<> set_balance(bool balance);
   Pipeline& pipeline();
 
   std::shared_ptr<const Dataset> dataset_;

@@ -11,25 +11,32 @@ TUPPENCE_JSON_FIELDS(RandomHorizontalFlip, p);
 TUPPENCE_JSON_FIELDS(Resize, size, short_side, max_size);
 TUPPENCE_JSON_FIELDS(CenterCrop, size);
 TUPPENCE_JSON_FIELDS(Normalize, mean, std);
+TUPPENCE_JSON_NAMED(Shuffle, kShuffleNames);
 TUPPENCE_JSON_FIELDS(Order, global_batch_size, shuffle, drop_last, seed, rank, world_size);
-TUPPENCE_JSON_FIELDS(Position, epoch, offset);
-TUPPENCE_JSON_FIELDS(LoaderState, dataset, shuffle, seed, global_batch_size, position);
+TUPPENCE_JSON_FIELDS(Position, epoch, offset, width);
+TUPPENCE_JSON_FIELDS(LoaderState, dataset, split, shuffle, balance, seed, global_batch_size,
+                     position);
 
 namespace {
 
-constexpr int kStateFormat = 1;
+constexpr int kStateFormat = 2;
 constexpr int kMostThreads = 1024;
 constexpr int kMostPrefetch = 1024;
 
 struct Request {
   Order order;
+  bool balance = false;
+  bool wants_pictures = true;
   std::vector<Json> image;
+  bool exif_rotation = true;
+  std::vector<std::string> fields;
   std::optional<int> threads;
   int ranks_on_node = 1;
   int prefetch = LoaderOptions{}.prefetch;
 };
 
-TUPPENCE_JSON_FIELDS(Request, order, image, threads, ranks_on_node, prefetch);
+TUPPENCE_JSON_FIELDS(Request, order, balance, wants_pictures, image, exif_rotation, fields, threads,
+                     ranks_on_node, prefetch);
 
 template <class Transform>
 Result<> add(const Json& json, Recipe& recipe) {
@@ -61,6 +68,10 @@ Result<LoaderOptions> parse_loader_options(std::string_view json) {
   const auto request = TRY(parse_json_as<Request>(json));
   const int fair_share = usable_cpus() / std::max(1, request.ranks_on_node);
   LoaderOptions options{.order = request.order,
+                        .balance = request.balance,
+                        .wants_pictures = request.wants_pictures,
+                        .recipe = {.exif_rotation = request.exif_rotation},
+                        .fields = request.fields,
                         .threads = request.threads.value_or(std::clamp(fair_share, 1, 32)),
                         .prefetch = request.prefetch};
   if (options.threads < 1 || options.threads > kMostThreads) {

@@ -1,8 +1,9 @@
 #include "loader/order.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "loader/permutation.h"
+#include "loader/streams.h"
 
 namespace tuppence {
 namespace {
@@ -18,6 +19,7 @@ Result<> Order::check() const {
     return bad_input("a global batch of {} cannot be shared by {} ranks", global_batch_size,
                      world_size);
   }
+  if (balance && shuffle == Shuffle::kNone) return bad_input("balance=True needs shuffle=True");
   if (steps_per_epoch() == 0) {
     return bad_input("{} samples do not fill one batch of {}", samples, global_batch_size)
         .with_remedy("Use a smaller batch, or drop_last=False.");
@@ -35,11 +37,13 @@ bool Order::is_end_of_epoch(const Position& position) const {
 }
 
 Position Order::after_step(const Position& position) const {
-  return {position.epoch, position.offset + std::min(global_batch_size, samples - position.offset)};
+  return {position.epoch, position.offset + std::min(global_batch_size, samples - position.offset),
+          position.width == 0 ? global_batch_size : position.width};
 }
 
 Step Order::step_at(const Position& position) const {
-  const std::uint64_t count = after_step(position).offset - position.offset;
+  const Position after = after_step(position);
+  const std::uint64_t count = after.offset - position.offset;
   const auto share_begins = [&](std::uint64_t of_rank) {
     return position.offset + of_rank * (count / world_size) + std::min(of_rank, count % world_size);
   };
@@ -51,15 +55,43 @@ Step Order::step_at(const Position& position) const {
     begin = position.offset;
     end = begin + 1;
   }
-  const Permutation shuffled(samples, {kShuffleStream, seed, position.epoch});
+  const StreamLayout layout = shuffle == Shuffle::kStreams
+                                  ? StreamLayout::of(samples, sample_bytes, after.width)
+                                  : StreamLayout{};
+  const StreamShuffle shuffled(samples, layout, {kShuffleStream, seed, position.epoch});
   for (std::uint64_t place = begin; place < end; ++place) {
-    step.samples.push_back(shuffle ? shuffled(place) : place);
+    const std::uint64_t draw = shuffle == Shuffle::kNone ? place : shuffled(place);
+    step.draws.push_back(draw);
+    step.samples.push_back(balance ? balance->sample_of(draw, step.epoch, seed, layout.run_length)
+                                   : draw);
   }
   return step;
 }
 
-Random Order::augmentation_of(std::uint64_t epoch, std::uint64_t sample) const {
-  return {kAugmentationStream, seed, epoch, sample};
+Random Order::augmentation_of(std::uint64_t epoch, std::uint64_t draw) const {
+  return {kAugmentationStream, seed, epoch, draw};
+}
+
+StepCursor::StepCursor(Order order, Position start, bool is_thrifty)
+    : order_(std::move(order)), is_thrifty_(is_thrifty) {
+  move_to(start);
+  enter_epoch(epoch());
+}
+
+bool StepCursor::has_next() const {
+  constexpr std::uint64_t kParts = 20;
+  if (!is_thrifty_ || position_.epoch <= consumers_epoch_) return true;
+  return position_.offset + order_.global_batch_size <= order_.samples / kParts;
+}
+
+Step StepCursor::next() {
+  Step step = order_.step_at(position_);
+  move_to(order_.after_step(position_));
+  return step;
+}
+
+void StepCursor::move_to(Position position) {
+  position_ = order_.is_end_of_epoch(position) ? Position{position.epoch + 1} : position;
 }
 
 }  // namespace tuppence

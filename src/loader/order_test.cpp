@@ -2,6 +2,7 @@
 
 #include <map>
 #include <numeric>
+#include <set>
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
@@ -22,7 +23,7 @@ std::vector<Samples> global_batches(Order order) {
     Samples& batch = batches.emplace_back();
     for (order.rank = 0; order.rank < order.world_size; ++order.rank) {
       const Step step = order.step_at(at);
-      RC_ASSERT(!step.samples.empty());
+      EXPECT_FALSE(step.samples.empty());
       if (!step.is_filler) batch.insert(batch.end(), step.samples.begin(), step.samples.end());
     }
   }
@@ -30,9 +31,9 @@ std::vector<Samples> global_batches(Order order) {
 }
 
 RC_GTEST_PROP(Order, AnEpochHasEverySampleOnceWhateverTheRanks, (std::uint64_t seed)) {
-  Order order{.samples = *rc::gen::inRange(1U, 500U),
+  Order order{.samples = *rc::gen::inRange(1U, 3000U),
               .global_batch_size = *rc::gen::inRange(8U, 70U),
-              .shuffle = true,
+              .shuffle = *rc::gen::element(Shuffle::kStreams, Shuffle::kFull),
               .seed = seed};
   const std::vector<Samples> alone = global_batches(order);
   order.world_size = *rc::gen::inRange(2U, 9U);
@@ -59,8 +60,44 @@ TEST(Permutation, AllOrdersOfFourAreEquallyLikely) {
 }
 
 TEST(Order, IsPinnedSoThatSavedStatesStayGood) {
-  const Order order{.samples = 1000, .global_batch_size = 4, .shuffle = true, .seed = 1};
+  Order order{.samples = 1000, .global_batch_size = 4, .shuffle = Shuffle::kFull, .seed = 1};
   EXPECT_THAT(order.step_at({2, 40}).samples, testing::ElementsAre(676, 674, 902, 563));
+  order.shuffle = Shuffle::kStreams;
+  EXPECT_THAT(order.step_at({2, 40}).samples, testing::ElementsAre(795, 45, 735, 390));
+  order.samples = 1'281'167;
+  order.sample_bytes = 110'000;
+  EXPECT_THAT(order.step_at({2, 40}).samples,
+              testing::ElementsAre(296716, 552253, 996709, 1020603));
+}
+
+TEST(Order, DataStoredClassByClassGivesBatchesAsVariedAsAFullShuffle) {
+  const auto classes_in_batches = [](Shuffle shuffle) {
+    std::size_t total = 0;
+    for (const Samples& batch : global_batches({.samples = 30'000,
+                                                .sample_bytes = 110'000,
+                                                .global_batch_size = 64,
+                                                .shuffle = shuffle})) {
+      std::set<std::uint64_t> classes;
+      for (const std::uint64_t sample : batch) classes.insert(sample / 300);
+      total += classes.size();
+    }
+    return static_cast<double>(total);
+  };
+  EXPECT_NEAR(classes_in_batches(Shuffle::kStreams) / classes_in_batches(Shuffle::kFull), 1, 0.02);
+}
+
+TEST(ClassBalance, GivesEachClassItsShareAndEachOfItsSamplesATurn) {
+  std::vector<std::int32_t> labels(900, 0);
+  labels.resize(990, 3);
+  labels.resize(1000, -1);
+  const ClassBalance balance = must(ClassBalance::of(labels));
+  std::vector<int> draws(labels.size());
+  for (std::uint64_t epoch = 0; epoch < 9; ++epoch) {
+    for (std::uint64_t draw = 0; draw < 1000; ++draw) ++draws[balance.sample_of(draw, epoch, 1, 7)];
+  }
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    EXPECT_EQ(draws[i], (std::map<int, int>{{0, 5}, {3, 50}, {-1, 0}}[labels[i]])) << i;
+  }
 }
 
 TEST(BufferPool, ReusesOnlyWhatHasBeenLetGo) {

@@ -5,6 +5,8 @@
 
 #include <pthread.h>
 
+#include "dataset/format/record.h"
+
 namespace tuppence {
 
 Pipeline::Pipeline(std::shared_ptr<const Dataset> dataset, const LoaderOptions& options,
@@ -12,8 +14,10 @@ Pipeline::Pipeline(std::shared_ptr<const Dataset> dataset, const LoaderOptions& 
     : dataset_(std::move(dataset)),
       options_(options),
       pool_(std::make_shared<BufferPool>(options.prefetch + 1)),
-      next_position_(start) {
-  for (int i = 0; i < options_.prefetch; ++i) add_slot();
+      steps_(options.order, start, dataset_->store().is_remote()) {
+  for (const std::string& field : options_.fields) field_tags_.push_back(field_tag(field));
+  if (dataset_->store().is_remote()) read_ahead_ = std::make_unique<ReadAhead>(*dataset_, steps_);
+  add_slots();
   for (int i = 0; i < options_.threads; ++i) {
     threads_.emplace_back([this](const std::stop_token& stop) { work(stop); });
   }
@@ -21,28 +25,38 @@ Pipeline::Pipeline(std::shared_ptr<const Dataset> dataset, const LoaderOptions& 
 
 bool Pipeline::wait(Duration patience) {
   std::unique_lock lock(mutex_);
+  follow_consumer();
   return has_batch_.wait_for(lock, patience, [&] { return front_is_ready(); });
 }
 
 Result<Batch> Pipeline::take() {
   std::unique_lock lock(mutex_);
+  follow_consumer();
   has_batch_.wait(lock, [&] { return front_is_ready(); });
   Slot slot = std::move(slots_.front());
   slots_.pop_front();
-  add_slot();
-  has_work_.notify_all();
+  add_slots();
   if (slot.error) return *slot.error;
   return std::move(slot.batch);
 }
 
-void Pipeline::add_slot() {
-  const Order& order = options_.order;
-  if (order.is_end_of_epoch(next_position_)) next_position_ = {.epoch = next_position_.epoch + 1};
-  Slot& slot = slots_.emplace_back(Slot{.step = order.step_at(next_position_)});
-  next_position_ = order.after_step(next_position_);
-  slot.batch.labels.resize(slot.step.samples.size());
-  slot.batch.indices.assign(slot.step.samples.begin(), slot.step.samples.end());
-  if (slot.step.is_filler) slot.batch.indices = {kFillerIndex};
+void Pipeline::follow_consumer() {
+  const std::uint64_t epoch = slots_.empty() ? steps_.epoch() : slots_.front().step.epoch;
+  steps_.enter_epoch(epoch);
+  if (read_ahead_) read_ahead_->enter_epoch(epoch);
+  add_slots();
+}
+
+void Pipeline::add_slots() {
+  while (std::ssize(slots_) < options_.prefetch && steps_.has_next()) {
+    Slot& slot = slots_.emplace_back(Slot{.step = steps_.next()});
+    const std::vector<std::uint64_t>& samples = slot.step.samples;
+    slot.batch.labels.resize(samples.size());
+    slot.batch.values.resize(samples.size() * field_tags_.size());
+    slot.batch.indices.assign(samples.begin(), samples.end());
+    if (slot.step.is_filler) slot.batch.indices = {kFillerIndex};
+    has_work_.notify_all();
+  }
 }
 
 Pipeline::Slot* Pipeline::slot_with_work() {
@@ -66,11 +80,7 @@ void Pipeline::work(const std::stop_token& stop) {
          !stop.stop_requested()) {
     const std::size_t place = slot->claimed++;
     lock.unlock();
-    auto loaded = load_sample(*slot, place, renderer, encoded);
-    if (!loaded) {
-      const std::uint64_t sample = slot->step.samples[place];
-      loaded = loaded.error().at(dataset_->key(sample).value_or(fmt::format("sample {}", sample)));
-    }
+    const Result<> loaded = load_sample(*slot, place, renderer, encoded, stop);
     lock.lock();
     if (!loaded && !slot->error) slot->error = loaded.error();
     if (++slot->finished == slot->step.samples.size()) has_batch_.notify_one();
@@ -78,15 +88,35 @@ void Pipeline::work(const std::stop_token& stop) {
 }
 
 Result<> Pipeline::load_sample(Slot& slot, std::size_t place, Renderer& renderer,
-                               EncodedImage& encoded) try {
+                               EncodedImage& encoded, const std::stop_token& stop) try {
   const std::uint64_t sample = slot.step.samples[place];
-  slot.batch.labels[place] = TRY(dataset_->label(sample));
-  TRY(dataset_->read_image(sample, encoded));
-  const Random random = options_.order.augmentation_of(slot.step.epoch, sample);
-  const Size size = TRY(renderer.prepare(encoded, random));
-  return renderer.render(TRY(room_for_picture(slot, place, size)));
+  const auto stored = read_ahead_ ? read_ahead_->take(sample, stop) : dataset_->read(sample);
+  // A store that has just failed would only keep us waiting again for the sample's key.
+  if (!stored && read_ahead_) return stored.error();
+  const Result<> done = stored ? unpack(*stored, slot, place, renderer, encoded) : stored.error();
+  if (done) return {};
+  return done.error().at(dataset_->key(sample).value_or(fmt::format("sample {}", sample)));
 } catch (const std::bad_alloc&) {
   return failure("out of memory");
+}
+
+Result<> Pipeline::unpack(const StoredSample& stored, Slot& slot, std::size_t place,
+                          Renderer& renderer, EncodedImage& encoded) {
+  slot.batch.labels[place] = stored.label;
+  for (std::size_t field = 0; field < field_tags_.size(); ++field) {
+    if (const auto value = find_value(stored.record, field_tags_[field])) {
+      slot.batch.values[field * slot.step.samples.size() + place] = value->bytes;
+    }
+  }
+  if (!options_.wants_pictures) return {};
+
+  const auto picture = find_value(stored.record, field_tag(kImageField));
+  if (!picture) return bad_input("it has no picture");
+  encoded.bytes = picture->bytes;
+  encoded.entry_points = picture->entry_points;
+  const Random random = options_.order.augmentation_of(slot.step.epoch, slot.step.draws[place]);
+  const Size size = TRY(renderer.prepare(encoded, random));
+  return renderer.render(TRY(room_for_picture(slot, place, size)));
 }
 
 Result<std::byte*> Pipeline::room_for_picture(Slot& slot, std::size_t place, Size size) {

@@ -18,12 +18,16 @@
 #include "loader/batch.h"
 #include "loader/buffer_pool.h"
 #include "loader/order.h"
+#include "loader/read_ahead.h"
 
 namespace tuppence {
 
 struct LoaderOptions {
   Order order;
+  bool balance = false;
+  bool wants_pictures = true;
   Recipe recipe;
+  std::vector<std::string> fields;  ///< The others that a batch holds.
   int threads = 1;
   int prefetch = 3;  ///< How many batches may be under way or waiting.
 };
@@ -48,21 +52,28 @@ class Pipeline {
     std::optional<Error> error;
   };
 
-  void add_slot();
+  void add_slots();
+  void follow_consumer();
   Slot* slot_with_work();
   [[nodiscard]] bool front_is_ready() const;
   void work(const std::stop_token& stop);
-  Result<> load_sample(Slot& slot, std::size_t place, Renderer& renderer, EncodedImage& encoded);
+  Result<> load_sample(Slot& slot, std::size_t place, Renderer& renderer, EncodedImage& encoded,
+                       const std::stop_token& stop);
+  Result<> unpack(const StoredSample& stored, Slot& slot, std::size_t place, Renderer& renderer,
+                  EncodedImage& encoded);
   Result<std::byte*> room_for_picture(Slot& slot, std::size_t place, Size size);
 
   std::shared_ptr<const Dataset> dataset_;
   LoaderOptions options_;
   std::shared_ptr<BufferPool> pool_;
+  std::vector<std::uint32_t> field_tags_;
+  std::unique_ptr<ReadAhead>
+      read_ahead_;  ///< Null for a local dataset, which threads read as they go.
 
   std::mutex mutex_;
   std::condition_variable_any has_work_;
   std::condition_variable has_batch_;
-  Position next_position_;
+  StepCursor steps_;
   std::deque<Slot> slots_;
 
   std::vector<std::jthread> threads_;  // Last, so that they stop before the rest is destroyed.

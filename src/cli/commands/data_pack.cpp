@@ -1,59 +1,59 @@
 // tuppence data pack
 
-#include "base/host.h"
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/terminal.h"
+#include "cli/data_commands.h"
+#include "cli/packing.h"
 #include "dataset/pack.h"
-#include "job/job_values.h"
 
 namespace tuppence {
 namespace {
 
 Result<Packed> pack_with_progress(const Arguments& arguments) {
-  constexpr std::int64_t kMostThreads = 256;
-  const auto threads = TRY(arguments.parsed("--threads", parse_count)).value_or(usable_cpus());
   ProgressBar bar("Packing");
-  return pack(
-      arguments.text("SOURCE"), arguments.text("URI"),
-      {.threads = static_cast<int>(std::min(threads, kMostThreads)),
-       .strict = arguments.has("--strict"),
-       .on_progress = [&](std::size_t done, std::size_t files) { bar.update(done, files); }});
+  PackOptions options = TRY(read_pack_options(arguments, bar));
+  if (arguments.has("--classes")) {
+    options.source.classes = TRY(at("--classes", read_classes(arguments.text("--classes"))));
+  }
+  return pack(arguments.text("SOURCE"), arguments.text("URI"), options);
 }
 
 Result<Reply> data_pack(const Arguments& arguments) {
-  const auto [uri, version, manifest, skipped] = TRY(pack_with_progress(arguments));
-  Json skipped_json = Json::array();
-  for (const auto& [path, reason] : skipped) {
-    skipped_json.push_back({{"path", path}, {"reason", reason}});
-    remark(one_line(fmt::format("warning: skipped {}: {}", path, reason), 1000));
+  const Packed packed = TRY(pack_with_progress(arguments));
+  const Manifest& manifest = packed.manifest;
+  Json json = report_published(packed);
+  json["resumed"] = packed.resumed;
+  if (packed.resumed > 0) {
+    remark(
+        fmt::format("An earlier pack had stored {} already.", count_of(packed.resumed, "sample")));
   }
-  if (!skipped.empty()) remark("To include a skipped file, mend or move it and pack again.");
-
-  return Reply{
-      dump_json({{"uri", uri},
-                 {"version", version.number},
-                 {"samples", manifest.samples()},
-                 {"classes", manifest.classes},
-                 {"bytes", manifest.bytes()},
-                 {"skipped", skipped_json}}),
-      fmt::format("Packed {} in {} ({}) as v{}:\n{}\n", count_of(manifest.samples(), "picture"),
-                  count_of(manifest.classes.size(), "class", "classes"),
-                  to_string(Bytes{manifest.bytes()}), version.number, uri)};
+  const bool is_pictures = manifest.fields.size() == 1 && manifest.fields[0].is_main_image();
+  return Reply{dump_json(json),
+               fmt::format("Packed {} {} ({}) as v{}:\n{}\n",
+                           is_pictures ? count_of(manifest.samples(), "picture")
+                                       : count_of(manifest.samples(), "sample") + " of " +
+                                             fields_text(manifest.fields),
+                           manifest.classes.empty()
+                               ? "without classes"
+                               : "in " + count_of(manifest.classes.size(), "class", "classes"),
+                           to_string(Bytes{manifest.bytes()}), packed.version.number, packed.uri)};
 }
 
 }  // namespace
 
 Command data_pack_command() {
   using Kind = Parameter::Kind;
-  return {"data pack",
-          "Pack class folders of JPEG and PNG files into a dataset version",
-          {{Kind::kRequired, "SOURCE", "A folder with one folder of pictures for each class"},
-           {Kind::kRequired, "URI", "The dataset's folder"},
-           {Kind::kFlag, "--strict", "Fail at a damaged picture, instead of skipping it"},
-           {Kind::kOptional, "--threads", "Default: all usable CPUs", "N"}},
-          data_pack};
+  return {
+      "data pack", "Pack a folder, a manifest or archives into a dataset version",
+      with_source_parameters(
+          {{Kind::kRequired, "SOURCE",
+            "Class folders, a CSV or JSON Lines manifest, or tar, zip or WebDataset files; local "
+            "or s3://"},
+           {Kind::kRequired, "URI", "The dataset: a folder, or s3://BUCKET/PREFIX"},
+           {Kind::kOptional, "--classes",
+            "Number the classes as this dataset does, or this list with one on each line", "URI"}}),
+      data_pack};
 }
 
 }  // namespace tuppence

@@ -1,0 +1,70 @@
+#include "dataset/format/manifest.h"
+
+#include <algorithm>
+
+#include "base/json.h"
+
+namespace tuppence {
+
+TUPPENCE_JSON_FIELDS(ObjectRef, digest, bytes);
+TUPPENCE_JSON_FIELDS(Shard, rows, samples, data, salt, offsets_at, keys_at, labels);
+TUPPENCE_JSON_FIELDS(Manifest, classes, fields, shards);
+
+namespace {
+
+constexpr int kManifestFormat = 2;
+
+/// So that a reader can trust these numbers with its memory.
+bool is_plausible(const Shard& shard) {
+  constexpr std::uint64_t kLargestObject = std::uint64_t{1} << 32;
+  return shard.samples > 0 && shard.samples <= shard.rows &&
+         shard.rows <= shard.offsets_at / kBlockHeadBytes && shard.offsets_at < shard.keys_at &&
+         shard.keys_at < shard.data.bytes && shard.data.bytes < kLargestObject &&
+         shard.labels.bytes < kLargestObject;
+}
+
+}  // namespace
+
+std::uint64_t Manifest::samples() const {
+  std::uint64_t total = 0;
+  for (const Shard& shard : shards) total += shard.samples;
+  return total;
+}
+
+std::uint64_t Manifest::bytes() const {
+  std::uint64_t total = 0;
+  for (const Shard& shard : shards) total += shard.data.bytes + shard.labels.bytes;
+  return total;
+}
+
+std::uint64_t Manifest::mean_record_bytes() const {
+  std::uint64_t total = 0;
+  for (const Shard& shard : shards) total += shard.mean_record_bytes() * shard.samples;
+  return total / std::max<std::uint64_t>(1, samples());
+}
+
+std::vector<ObjectRef> Manifest::objects() const {
+  std::vector<ObjectRef> all;
+  for (const Shard& shard : shards) all.insert(all.end(), {shard.data, shard.labels});
+  std::ranges::sort(all, {}, &ObjectRef::digest);
+  all.erase(std::ranges::unique(all).begin(), all.end());
+  return all;
+}
+
+std::string encode_manifest(const Manifest& manifest) {
+  return encode_stored(manifest, kManifestFormat);
+}
+
+Result<Manifest> decode_manifest(std::string_view text) {
+  const Json json = TRY(parse_stored(text, kManifestFormat));
+  if (json["format"] != kManifestFormat) {
+    return bad_input("this version was packed by a development build")
+        .with_remedy("Pack its source again.");
+  }
+  Manifest manifest = TRY(json_as<Manifest>(json));
+  if (!std::ranges::all_of(manifest.shards, is_plausible))
+    return failure("its manifest is damaged");
+  return manifest;
+}
+
+}  // namespace tuppence

@@ -1,0 +1,57 @@
+// A dataset version: its classes, fields and shards. The digest of its encoding is the version's
+// identity, so it holds nothing, such as a time, that could differ between two packs of one folder.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "dataset/format/block.h"
+#include "dataset/format/fields.h"
+
+namespace tuppence {
+
+struct ObjectRef {
+  Digest digest;
+  std::uint64_t bytes = 0;
+
+  bool operator==(const ObjectRef&) const = default;
+};
+
+TUPPENCE_HAS_JSON(ObjectRef);
+
+/// Two objects: the data, which no edit rewrites, and a small table of labels, which edits do.
+struct Shard {
+  std::uint32_t rows = 0;
+  std::uint32_t samples = 0;  ///< The rows that have not been removed.
+  ObjectRef data;             ///< A block for each record, one of offsets, and one of keys.
+  std::uint32_t salt = 0;
+  std::uint32_t offsets_at = 0;
+  std::uint32_t keys_at = 0;
+  ObjectRef labels;
+
+  [[nodiscard]] Extent offsets_block() const { return {offsets_at, keys_at - offsets_at}; }
+  [[nodiscard]] Extent keys_block() const { return {keys_at, data.bytes - keys_at}; }
+  [[nodiscard]] std::uint64_t mean_record_bytes() const { return offsets_at / rows; }
+};
+
+TUPPENCE_HAS_JSON(Shard);
+
+struct Manifest {
+  std::vector<std::string> classes;  ///< A label is a place in this list.
+  DataFields fields;
+  std::vector<Shard> shards;
+
+  [[nodiscard]] std::uint64_t samples() const;
+  [[nodiscard]] std::uint64_t bytes() const;
+  [[nodiscard]] std::uint64_t mean_record_bytes() const;
+
+  /// Every object that it refers to, once each, in the order of their digests.
+  [[nodiscard]] std::vector<ObjectRef> objects() const;
+};
+
+std::string encode_manifest(const Manifest& manifest);
+Result<Manifest> decode_manifest(std::string_view text);
+
+}  // namespace tuppence

@@ -1,0 +1,103 @@
+#include "dataset/shard_reader.h"
+
+#include <algorithm>
+#include <array>
+
+#include "store/content.h"
+
+namespace tuppence {
+
+/// Says which of the extents are sound in the end. Only the stretch from the first unsound one to
+/// the last is fetched, and a second time if need be, since a network can damage it too.
+template <class IsSound>
+Result<std::vector<bool>> ShardReader::read(const ObjectRef& ref, std::span<const Extent> extents,
+                                            std::string& buffer, const std::stop_token& stop,
+                                            const IsSound& is_sound) const {
+  const std::uint64_t origin = extents.front().offset;
+  buffer.resize(extents.back().end() - origin);
+  std::vector<bool> sound(extents.size());
+  std::size_t first = 0;
+  std::size_t end = extents.size();
+  const auto check = [&] {
+    for (std::size_t i = first; i < end; ++i) {
+      const auto [offset, size] = extents[i];
+      sound[i] = is_sound(std::string_view(buffer).substr(offset - origin, size), offset);
+    }
+    while (first < end && sound[first]) ++first;
+    while (first < end && sound[end - 1]) --end;
+  };
+
+  if (cache_ != nullptr && cache_->read(ref.digest, origin, buffer)) check();
+  for (int tries = store_.is_remote() ? 2 : 1; tries > 0 && first < end; --tries) {
+    const std::uint64_t offset = extents[first].offset;
+    const std::span<char> part(&buffer[offset - origin], extents[end - 1].end() - offset);
+    TRY(store_.read(content_key(ref.digest), offset, part, stop));
+    check();
+    fetched_ += part.size();
+    if (cache_ == nullptr ||
+        !cache_->write(ref.digest, {ref.bytes}, offset, {part.data(), part.size()})) {
+      uncached_ += part.size();
+    }
+  }
+  return sound;
+}
+
+Result<std::string> ShardReader::object(const ObjectRef& ref, const std::stop_token& stop) const {
+  std::string content;
+  const auto matches = [&](std::string_view bytes, auto /*offset*/) {
+    return Digest::of(bytes) == ref.digest;
+  };
+  if (TRY(read(ref, std::array{Extent{0, ref.bytes}}, content, stop, matches))[0]) return content;
+  return damaged(ref);
+}
+
+Result<ShardReader::Contents> ShardReader::blocks(const Shard& shard,
+                                                  std::span<const Extent> extents,
+                                                  std::string& buffer,
+                                                  const std::stop_token& stop) const {
+  const std::vector<bool> sound =
+      TRY(read(shard.data, extents, buffer, stop, [&](std::string_view block, auto offset) {
+        return is_sound_block(block, shard.salt, offset);
+      }));
+  Contents contents;
+  contents.reserve(extents.size());
+  for (const auto& [offset, size] : extents) {
+    const auto block = std::string_view(buffer).substr(offset - extents.front().offset, size);
+    contents.push_back(sound[contents.size()] ? Result<std::string_view>(content_of(block))
+                                              : damaged(shard.data));
+  }
+  return contents;
+}
+
+Result<std::vector<std::int32_t>> ShardReader::labels(const Shard& shard,
+                                                      const std::stop_token& stop) const {
+  auto labels = decode_labels(TRY(object(shard.labels, stop)), shard.rows);
+  if (!labels || std::ranges::count(*labels, kRemovedLabel) != shard.rows - shard.samples) {
+    return damaged(shard.labels);
+  }
+  return *std::move(labels);
+}
+
+Result<std::vector<std::uint32_t>> ShardReader::offsets(const Shard& shard,
+                                                        const std::stop_token& stop) const {
+  std::string buffer;
+  const Contents contents = TRY(blocks(shard, std::array{shard.offsets_block()}, buffer, stop));
+  auto offsets = decode_offsets(TRY(contents[0]), shard.rows);
+  if (!offsets || offsets->back() != shard.offsets_at) return damaged(shard.data);
+  return *std::move(offsets);
+}
+
+Result<std::vector<KeyEntry>> ShardReader::keys(const Shard& shard) const {
+  std::string buffer;
+  const Contents contents = TRY(blocks(shard, std::array{shard.keys_block()}, buffer, {}));
+  auto keys = decode_keys(TRY(contents[0]), shard.rows);
+  if (!keys) return damaged(shard.data);
+  return *std::move(keys);
+}
+
+Error ShardReader::damaged(const ObjectRef& ref) const {
+  return failure("{}/{} is damaged", store_.uri(), content_key(ref.digest))
+      .with_remedy("Delete that file, then pack the source again to restore it.");
+}
+
+}  // namespace tuppence

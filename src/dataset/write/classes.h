@@ -1,0 +1,27 @@
+// Gives classes their numbers.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "dataset/write/sample.h"
+
+namespace tuppence {
+
+struct Numbering {
+  std::vector<std::string> classes;
+  std::map<Label, std::int32_t> numbers;
+};
+
+/// `classes` keep their places. Further names are refused if the list `is_closed`, and otherwise
+/// follow in sorted order, which is ImageFolder's. Labels that are numbers stay as they are, and
+/// name their own classes if nothing else does.
+Result<Numbering> number_classes(const std::set<Label>& labels, std::vector<std::string> classes,
+                                 bool is_closed);
+
+/// From a text with one name on each line.
+Result<std::vector<std::string>> parse_class_list(std::string_view bytes, std::string_view name);
+
+}  // namespace tuppence

@@ -1,0 +1,63 @@
+#include "dataset/write/publish.h"
+
+#include <algorithm>
+
+#include "base/folder.h"
+#include "base/json.h"
+#include "dataset/dataset_uri.h"
+#include "store/content.h"
+
+namespace tuppence {
+
+TUPPENCE_JSON_FIELDS(SkippedFile, path, reason);
+
+namespace {
+
+Result<> check_objects_are_there(const Store& store, const Manifest& manifest) {
+  const std::vector<ObjectInfo> there = TRY(store.list(kContentFolder));
+  for (const ObjectRef& object : manifest.objects()) {
+    if (std::ranges::binary_search(there, content_key(object.digest), {}, &ObjectInfo::key))
+      continue;
+    return failure("this command stood still for minutes, and gc has removed some of its work")
+        .with_remedy("Nothing has been published. Run it again.");
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Store>> open_destination(std::string_view uri) {
+  const DatasetUri parsed = TRY(DatasetUri::parse_whole(uri));
+  if (!parsed.version.empty()) {
+    return bad_input("{} names a version, and versions never change", uri)
+        .with_remedy("Pack to {} to make a new one. To have an @ in a name, end it with a slash.",
+                     parsed.location);
+  }
+  auto store = TRY(open_store(parsed.location));
+  if (!store->is_remote() && path_exists(store->uri()) && !is_folder(store->uri())) {
+    return bad_input("{} is a file", parsed.location)
+        .with_remedy("Give the dataset a folder of its own.");
+  }
+  return store;
+}
+
+Result<std::optional<Published>> publish(Store& store, Lease& lease, Manifest manifest,
+                                         Version draft, std::optional<int> after) {
+  const auto label_field = std::ranges::find(manifest.fields, kLabelField, &DataField::name);
+  if (!manifest.classes.empty() && label_field != manifest.fields.end()) {
+    return bad_input("some labels are classes, and some are of the type {}",
+                     kFieldTypeNames.of(label_field->type));
+  }
+  TRY(lease.hold());
+  if (lease.has_lapsed()) TRY(check_objects_are_there(store, manifest));
+
+  const std::string text = encode_manifest(manifest);
+  draft.manifest = {TRY(put_content(store, text)), text.size()};
+  draft.samples = manifest.samples();
+  draft.bytes = {manifest.bytes()};
+  auto version = TRY(publish_version(store, std::move(draft), after));
+  if (!version) return std::nullopt;
+  return Published{pinned_uri(store, *version), *std::move(version), std::move(manifest)};
+}
+
+}  // namespace tuppence

@@ -1,0 +1,84 @@
+#include "loader/read_ahead.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <pthread.h>
+
+namespace tuppence {
+
+ReadAhead::ReadAhead(const Dataset& dataset, StepCursor steps)
+    : dataset_(dataset), steps_(std::move(steps)) {
+  plan();
+  for (int i = 0; i < dataset_.store().useful_threads(); ++i) {
+    threads_.emplace_back([this](const std::stop_token& stop) { fetch(stop); });
+  }
+}
+
+ReadAhead::~ReadAhead() {
+  for (std::jthread& thread : threads_) thread.request_stop();
+}
+
+void ReadAhead::enter_epoch(std::uint64_t epoch) {
+  const std::scoped_lock lock(mutex_);
+  steps_.enter_epoch(epoch);
+  plan();
+}
+
+Result<StoredSample> ReadAhead::take(std::uint64_t sample, const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  auto found = held_.end();
+  const auto has_come = [&] {
+    found = held_.find(sample);
+    return found != held_.end() && found->second.sample;
+  };
+  if (!has_come_.wait(lock, stop, has_come)) return failure("the loader has stopped");
+
+  const bool is_last_use = --found->second.uses == 0;
+  Result<StoredSample> taken =
+      is_last_use ? *std::move(found->second.sample) : *found->second.sample;
+  if (is_last_use) held_.erase(found);
+  plan_.note_use(weight_of(sample));
+  plan();
+  return taken;
+}
+
+std::uint64_t ReadAhead::weight_of(std::uint64_t sample) const {
+  return std::max(dataset_.likely_bytes(sample), kLeastSampleBytes);
+}
+
+void ReadAhead::plan() {
+  while (plan_.can_see_further() && steps_.has_next()) {
+    for (const std::uint64_t sample : steps_.next().samples) {
+      plan_.expect(sample, weight_of(sample), held_[sample].uses++ > 0);
+    }
+  }
+  while (const auto request = plan_.next_request()) {
+    requests_.push_back(*request);
+    has_request_.notify_one();
+  }
+}
+
+void ReadAhead::fetch(const std::stop_token& stop) {
+  pthread_setname_np(pthread_self(), "tuppence-fetch");
+  std::unique_lock lock(mutex_);
+  while (has_request_.wait(lock, stop, [&] { return !requests_.empty(); }) &&
+         !stop.stop_requested()) {
+    const IndexRange range = requests_.front();
+    requests_.pop_front();
+    lock.unlock();
+    std::vector<Result<StoredSample>> samples;
+    try {
+      samples = dataset_.read(range, stop);
+    } catch (const std::exception& exception) {  // Out of memory or of threads.
+      samples.assign(range.end - range.begin, failure("{}", exception.what()));
+    }
+    lock.lock();
+    for (std::uint64_t index = range.begin; auto& sample : samples) {
+      held_.at(index++).sample = std::move(sample);
+    }
+    has_come_.notify_all();
+  }
+}
+
+}  // namespace tuppence

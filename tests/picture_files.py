@@ -9,7 +9,7 @@ import numpy as np
 
 def saved(picture, kind, **options):
     file = io.BytesIO()
-    picture.save(file, kind, **options)
+    picture.copy().save(file, kind, **options)  # Saving leaves its settings on the picture.
     return file.getvalue()
 
 

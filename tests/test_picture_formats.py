@@ -69,10 +69,13 @@ def webps():
         for lossless in (False, True):
             name = f"{picture.mode}-{lossless}"
             yield name, saved(picture, "WEBP", lossless=lossless)
-    yield "animation", saved(RGB, "WEBP", save_all=True, append_images=[OTHER])
+    yield "animation", saved(RGB, "WEBP", save_all=True, append_images=[OTHER.copy()])
     inset = Image.new("RGBA", SIZE)
     inset.paste(RGB.crop((0, 0, 9, 7)), (6, 4))
-    yield "small-frame", saved(inset, "WEBP", save_all=True, append_images=[RGBA], lossless=True)
+    yield (
+        "small-frame",
+        saved(inset, "WEBP", save_all=True, append_images=[RGBA.copy()], lossless=True),
+    )
 
 
 def tiffs():
@@ -91,7 +94,7 @@ def tiffs():
     for picture in (RGB.convert("L"), RGB.quantize(), RGBA, RGBA.convert("LA"), CMYK):
         yield picture.mode, saved(picture, "TIFF")
     yield "ycbcr", saved(RGB.convert("YCbCr"), "TIFF", compression="jpeg")
-    yield "pages", saved(RGB, "TIFF", save_all=True, append_images=[OTHER])
+    yield "pages", saved(RGB, "TIFF", save_all=True, append_images=[OTHER.copy()])
     yield "big", saved(RGB, "TIFF", big_tiff=True)
     yield "tiles", tiff(np.asarray(RGB), tile=16)
     yield "planes", tiff(np.asarray(RGBA), planar=True, tags={338: [2]})

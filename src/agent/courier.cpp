@@ -40,7 +40,10 @@ class Courier {
       const Result<> restored = restore_once();
       if (restored) return;
       const std::string problem = "cannot restore from the store: " + restored.error().message;
-      if (has_last_checkpoint()) return note(problem + "; going on with what is on this machine");
+      if (has_last_checkpoint()) {
+        note(problem + "; going on with what is on this machine");
+        return;
+      }
       if (!std::exchange(has_said, true)) note(problem + "; waiting for it");
     }
   }

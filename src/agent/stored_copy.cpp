@@ -121,7 +121,7 @@ Result<CopyIndex> upload_copy(Store& store, const std::string& key, const fs::pa
 }
 
 Result<CopyIndex> read_copy_index(const Store& store, const std::string& key) {
-  const auto index = decode_stored<CopyIndex>(TRY(store.get(key + kIndexSuffix)), kFormat);
+  auto index = decode_stored<CopyIndex>(TRY(store.get(key + kIndexSuffix)), kFormat);
   if (!index) return conflict("{}{}: {}", key, kIndexSuffix, index.error().message);
   const auto is_sound = [](const StoredEntry& entry) {
     return stays_inside(percent_decode(entry.path)) && entry.checksums.size() == pieces_in(entry) &&

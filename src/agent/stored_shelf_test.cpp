@@ -14,7 +14,7 @@ using testing::HasSubstr;
 struct Node {
   Store& store;
   int attempt;
-  ScratchFolder scratch{};
+  ScratchFolder scratch;
   StoredShelf stored{store, scratch.path(), "shelf"};
   Shelf local{stored.local(), attempt};
 

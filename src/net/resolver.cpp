@@ -119,8 +119,7 @@ Result<std::vector<IpAddress>> Resolver::resolve(const std::string& host,
   }
   std::vector<IpAddress> addresses = TRY(shared.addresses.get());
   // IPv4 goes first, since many networks hand out IPv6 addresses that lead nowhere.
-  const auto ipv6 = std::partition(addresses.begin(), addresses.end(),
-                                   [](const IpAddress& address) { return address.is_ipv4(); });
+  const auto ipv6 = std::ranges::partition(addresses, &IpAddress::is_ipv4).begin();
   const auto take_turn = [&](auto first, auto last) {
     if (first != last) std::rotate(first, first + shared.uses % (last - first), last);
   };

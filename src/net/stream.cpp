@@ -65,7 +65,7 @@ class TcpStream final : public Stream {
 
   /// Repeats a system call for as long as it only runs out of time.
   template <class Call>
-  Result<std::size_t> persist(const Patience& patience, const Call& call) const {
+  [[nodiscard]] Result<std::size_t> persist(const Patience& patience, const Call& call) const {
     Instant last_moved = steady_time();
     int unsent = 0;
     while (true) {

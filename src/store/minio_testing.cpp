@@ -77,8 +77,8 @@ class Minio {
 }  // namespace
 
 const Environment& minio_environment() {
-  static const Minio kServer;
-  return kServer.environment();
+  static const Minio server;
+  return server.environment();
 }
 
 std::string make_minio_bucket() {

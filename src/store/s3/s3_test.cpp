@@ -50,7 +50,8 @@ bool joins_parts(const HttpRequest& request) {
 
 class S3 : public testing::Test {
  protected:
-  std::unique_ptr<Store> open(Environment environment, const std::string& prefix = "") const {
+  [[nodiscard]] std::unique_ptr<Store> open(Environment environment,
+                                            const std::string& prefix = "") const {
     environment.insert(minio_environment().begin(), minio_environment().end());
     return must(open_store_with("s3://" + bucket + prefix, environment));
   }

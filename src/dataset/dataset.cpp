@@ -10,7 +10,7 @@
 namespace tuppence {
 namespace {
 
-constexpr Bytes kMemoryForTables = megabytes(96);
+constexpr Bytes kMemoryForTables = megabytes(64);
 constexpr Bytes kMemoryForKeys = megabytes(64);
 
 /// Reading past removed records costs less than another request, up to about this much.
@@ -89,11 +89,10 @@ Result<> Dataset::read_neighbours(IndexRange range, const std::stop_token& stop,
     labels.push_back(known->labels[row]);
   }
 
-  std::string buffer;
-  const auto contents = TRY(reader_.blocks(manifest().shards[shard], extents, buffer, stop));
-  for (std::size_t i = 0; i < contents.size(); ++i) {
-    samples.push_back(contents[i].map(
-        [&](std::string_view record) { return StoredSample{labels[i], std::string(record)}; }));
+  const Blocks found = TRY(reader_.blocks(manifest().shards[shard], extents, stop));
+  for (std::size_t i = 0; i < extents.size(); ++i) {
+    samples.push_back(found.contents[i].map(
+        [&](std::string_view record) { return StoredSample{labels[i], record, found.memory}; }));
   }
   return {};
 }
@@ -113,7 +112,9 @@ Result<std::vector<std::int32_t>> Dataset::all_labels() const {
 }
 
 std::uint64_t Dataset::likely_bytes(std::uint64_t index) const {
-  return manifest().shards[locate(index).shard].mean_record_bytes();
+  const Shard& shard = manifest().shards[locate(index).shard];
+  const std::uint64_t with_gap = shard.offsets_at / shard.samples * starts_.back() / size_;
+  return std::min(with_gap, shard.mean_record_bytes() + kWidestGap);
 }
 
 std::vector<IndexRange> Dataset::ranges_of(Bytes size) const {

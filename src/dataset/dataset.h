@@ -17,7 +17,8 @@ namespace tuppence {
 
 struct StoredSample {
   std::int32_t label = kNoLabel;
-  std::string record;
+  std::string_view record;
+  std::shared_ptr<const void> memory;  ///< Holds the record, and those that were read with it.
 };
 
 struct IndexRange {
@@ -63,7 +64,7 @@ class Dataset {
   /// The label of every sample. It reads a small object for each shard.
   [[nodiscard]] Result<std::vector<std::int32_t>> all_labels() const;
 
-  /// The mean size of the records near this one, which is known without reading.
+  /// About what reading this sample and its neighbours takes for each, without reading any.
   [[nodiscard]] std::uint64_t likely_bytes(std::uint64_t index) const;
 
   /// Cuts all the samples into ranges of about this size.

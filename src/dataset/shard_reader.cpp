@@ -11,17 +11,16 @@ namespace tuppence {
 /// the last is fetched, and a second time if need be, since a network can damage it too.
 template <class IsSound>
 Result<std::vector<bool>> ShardReader::read(const ObjectRef& ref, std::span<const Extent> extents,
-                                            std::string& buffer, const std::stop_token& stop,
+                                            std::span<char> buffer, const std::stop_token& stop,
                                             const IsSound& is_sound) const {
   const std::uint64_t origin = extents.front().offset;
-  buffer.resize(extents.back().end() - origin);
   std::vector<bool> sound(extents.size());
   std::size_t first = 0;
   std::size_t end = extents.size();
   const auto check = [&] {
     for (std::size_t i = first; i < end; ++i) {
       const auto [offset, size] = extents[i];
-      sound[i] = is_sound(std::string_view(buffer).substr(offset - origin, size), offset);
+      sound[i] = is_sound({buffer.data() + (offset - origin), size}, offset);
     }
     while (first < end && sound[first]) ++first;
     while (first < end && sound[end - 1]) --end;
@@ -43,7 +42,7 @@ Result<std::vector<bool>> ShardReader::read(const ObjectRef& ref, std::span<cons
 }
 
 Result<std::string> ShardReader::object(const ObjectRef& ref, const std::stop_token& stop) const {
-  std::string content;
+  std::string content(ref.bytes, '\0');
   const auto matches = [&](std::string_view bytes, auto /*offset*/) {
     return Digest::of(bytes) == ref.digest;
   };
@@ -51,22 +50,24 @@ Result<std::string> ShardReader::object(const ObjectRef& ref, const std::stop_to
   return damaged(ref);
 }
 
-Result<ShardReader::Contents> ShardReader::blocks(const Shard& shard,
-                                                  std::span<const Extent> extents,
-                                                  std::string& buffer,
-                                                  const std::stop_token& stop) const {
+Result<Blocks> ShardReader::blocks(const Shard& shard, std::span<const Extent> extents,
+                                   const std::stop_token& stop) const {
+  // Not a string, which would first fill it with zeros.
+  const std::size_t bytes = extents.back().end() - extents.front().offset;
+  const std::span buffer(static_cast<char*>(::operator new(bytes)), bytes);
+  Blocks found{{buffer.data(), [](char* memory) { ::operator delete(memory); }}};
+
   const std::vector<bool> sound =
       TRY(read(shard.data, extents, buffer, stop, [&](std::string_view block, auto offset) {
         return is_sound_block(block, shard.salt, offset);
       }));
-  Contents contents;
-  contents.reserve(extents.size());
-  for (const auto& [offset, size] : extents) {
-    const auto block = std::string_view(buffer).substr(offset - extents.front().offset, size);
-    contents.push_back(sound[contents.size()] ? Result<std::string_view>(content_of(block))
-                                              : damaged(shard.data));
+  found.contents.reserve(extents.size());
+  for (std::size_t i = 0; const auto& [offset, size] : extents) {
+    const std::string_view block(&buffer[offset - extents.front().offset], size);
+    found.contents.push_back(sound[i++] ? Result<std::string_view>(content_of(block))
+                                        : damaged(shard.data));
   }
-  return contents;
+  return found;
 }
 
 Result<std::vector<std::int32_t>> ShardReader::labels(const Shard& shard,
@@ -80,17 +81,15 @@ Result<std::vector<std::int32_t>> ShardReader::labels(const Shard& shard,
 
 Result<std::vector<std::uint32_t>> ShardReader::offsets(const Shard& shard,
                                                         const std::stop_token& stop) const {
-  std::string buffer;
-  const Contents contents = TRY(blocks(shard, std::array{shard.offsets_block()}, buffer, stop));
-  auto offsets = decode_offsets(TRY(contents[0]), shard.rows);
+  const Blocks found = TRY(blocks(shard, std::array{shard.offsets_block()}, stop));
+  auto offsets = decode_offsets(TRY(found.contents[0]), shard.rows);
   if (!offsets || offsets->back() != shard.offsets_at) return damaged(shard.data);
   return *std::move(offsets);
 }
 
 Result<std::vector<KeyEntry>> ShardReader::keys(const Shard& shard) const {
-  std::string buffer;
-  const Contents contents = TRY(blocks(shard, std::array{shard.keys_block()}, buffer, {}));
-  auto keys = decode_keys(TRY(contents[0]), shard.rows);
+  const Blocks found = TRY(blocks(shard, std::array{shard.keys_block()}, {}));
+  auto keys = decode_keys(TRY(found.contents[0]), shard.rows);
   if (!keys) return damaged(shard.data);
   return *std::move(keys);
 }

@@ -13,6 +13,11 @@
 
 namespace tuppence {
 
+struct Blocks {
+  std::shared_ptr<const void> memory;
+  std::vector<Result<std::string_view>> contents;  ///< Each has its own error if it is damaged.
+};
+
 /// Safe from any thread.
 class ShardReader {
  public:
@@ -30,10 +35,9 @@ class ShardReader {
   [[nodiscard]] Result<std::vector<KeyEntry>> keys(const Shard& shard) const;
 
   /// Gets blocks, which must be in order, with one read of all that lies from the first to the
-  /// last. Gives the content of each, pointing into `buffer`, or its own error if it is damaged.
-  using Contents = std::vector<Result<std::string_view>>;
-  [[nodiscard]] Result<Contents> blocks(const Shard& shard, std::span<const Extent> extents,
-                                        std::string& buffer, const std::stop_token& stop) const;
+  /// last.
+  [[nodiscard]] Result<Blocks> blocks(const Shard& shard, std::span<const Extent> extents,
+                                      const std::stop_token& stop) const;
 
   [[nodiscard]] Error damaged(const ObjectRef& ref) const;
 
@@ -44,7 +48,7 @@ class ShardReader {
  private:
   template <class IsSound>
   Result<std::vector<bool>> read(const ObjectRef& ref, std::span<const Extent> extents,
-                                 std::string& buffer, const std::stop_token& stop,
+                                 std::span<char> buffer, const std::stop_token& stop,
                                  const IsSound& is_sound) const;
 
   const Store& store_;

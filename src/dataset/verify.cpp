@@ -29,11 +29,10 @@ Result<std::vector<std::string>> lost_samples(const Store& store, const Shard& s
   for (std::size_t row = 0; row < shard.rows; ++row) {
     extents[row] = {offsets[row], offsets[row + 1] - offsets[row]};
   }
-  std::string buffer;
-  const auto contents = TRY(reader.blocks(shard, extents, buffer, {}));
+  const Blocks found = TRY(reader.blocks(shard, extents, {}));
   std::vector<std::string> lost;
   for (std::size_t row = 0; row < shard.rows; ++row) {
-    if (!contents[row] && labels[row] != kRemovedLabel) lost.push_back(keys[row].key);
+    if (!found.contents[row] && labels[row] != kRemovedLabel) lost.push_back(keys[row].key);
   }
   return lost;
 }

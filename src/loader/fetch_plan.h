@@ -15,10 +15,10 @@ namespace tuppence {
 
 /// All in bytes of samples.
 struct FetchLimits {
-  /// How far ahead of its use a sample is asked for: a third of a second for a fast GPU.
+  /// How far ahead of its use a sample is asked for: a quarter of a second for a fast GPU.
   std::uint64_t lead = 96'000'000;
 
-  /// How far ahead neighbours are looked for. No more than this is ever held.
+  /// How far ahead neighbours are looked for. It bounds the memory that they take.
   std::uint64_t horizon = lead + kOpenRunsBytes;
 
   /// Requests begin small, so that the first batch is not held up, and grow to the largest.

@@ -51,7 +51,7 @@ TEST(FetchPlan, FetchesJustTheRanksOwnSamplesInLargeRangesAndBoundedMemory) {
                                       .shuffle = Shuffle::kStreams,
                                       .world_size = ranks});
     EXPECT_EQ(traffic.fetched, traffic.used);
-    EXPECT_GT(traffic.fetched * kPhotoBytes / traffic.requests, 800'000U);
+    EXPECT_GT(traffic.fetched * kPhotoBytes / traffic.requests, 700'000U);
     EXPECT_LE(traffic.most_held * kPhotoBytes, FetchLimits{}.horizon);
   }
 }

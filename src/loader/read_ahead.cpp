@@ -34,10 +34,8 @@ Result<StoredSample> ReadAhead::take(std::uint64_t sample, const std::stop_token
   };
   if (!has_come_.wait(lock, stop, has_come)) return failure("the loader has stopped");
 
-  const bool is_last_use = --found->second.uses == 0;
-  Result<StoredSample> taken =
-      is_last_use ? *std::move(found->second.sample) : *found->second.sample;
-  if (is_last_use) held_.erase(found);
+  Result<StoredSample> taken = *found->second.sample;
+  if (--found->second.uses == 0) held_.erase(found);
   plan_.note_use(weight_of(sample));
   plan();
   return taken;

@@ -36,7 +36,7 @@ class RunShuffle {
 inline constexpr std::uint64_t kLeastSampleBytes = 1000;
 
 /// The runs that all streams together have begun and not finished take about this much.
-inline constexpr std::uint64_t kOpenRunsBytes = 256'000'000;
+inline constexpr std::uint64_t kOpenRunsBytes = 192'000'000;
 
 struct StreamLayout {
   std::uint64_t width = 1;  ///< The global batch size.

@@ -53,7 +53,7 @@ def remote_store(folder: Path) -> Iterator[Remote]:
     hide_aws()
     folder.mkdir()
     with Minio(folder) as minio:
-        command = [sys.executable, TESTS / "proxy.py", minio.url]
+        command = [sys.executable, str(TESTS / "proxy.py"), minio.url]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as proxy:
             try:
                 assert proxy.stdout is not None

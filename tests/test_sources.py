@@ -217,3 +217,55 @@ def test_every_source_may_be_in_s3(cli, bucket, source):
     assert by_key(cli.json("data", "pack", f"{bucket.uri}/a.zip", "zip")["uri"]) == by_key(local)
     listed = by_key(cli.json("data", "pack", f"{bucket.uri}/lists/a.csv", "csv")["uri"])
     assert list(listed.values()) == list(by_key(local).values())
+
+
+def test_numbers_in_a_manifest_fit_classes_that_are_named_by_numbers(cli, folder):
+    cli.write("classes.txt", "1\n10\n2\n")
+    (folder / "a.csv").write_text("path,label,size\ncat/1.jpg,2.0,NA\ncat/é 2.JPG,NA,1.5\n")
+    result = cli.json("data", "pack", folder / "a.csv", "packed", "--classes", "classes.txt")
+    samples = tuppence.Dataset(result["uri"])
+    assert [(sample["label"], sample["size"]) for sample in samples] == [(2, None), (-1, 1.5)]
+    assert "without a label" in result["warnings"][0]
+
+
+def test_a_column_that_is_not_clearly_numbers_stays_text_and_says_why(cli, folder):
+    rows = "".join(f"cat/1.jpg;1,2;{cells}\n" for cells in ("45.000;1", "1,200;2", "7;?"))
+    (folder / "a.csv").write_text("path;label;price;count\n" + rows)
+    result = cli.json("data", "pack", folder / "a.csv", "packed")
+    assert (result["classes"], tuppence.Dataset(result["uri"])[0]["price"]) == (["1,2"], "45.000")
+    assert "a.csv:2: '45.000' could be a fraction or thousands" in result["warnings"][0]
+    assert "a.csv:4: '?' is not a plain number" in result["warnings"][1]
+    assert "2 samples have the key of an earlier one" in result["warnings"][2]
+
+
+def test_a_tar_cut_between_members_is_noticed_and_two_in_a_row_are_both_read(cli):
+    whole = write_tar(cli.project / "a.tar", FILES).read_bytes()
+    (cli.project / "both.tar").write_bytes(
+        whole + write_tar(cli.project / "b.tar", {"ant/1.jpg": jpeg(5)}).read_bytes()
+    )
+    assert cli.json("data", "pack", "both.tar", "both", "--strict")["samples"] == 4
+
+    with tarfile.open(cli.project / "a.tar") as tar:
+        cut = whole[: tar.getmembers()[2].offset]
+    for tail in (b"", bytes(3 << 20)):
+        (cli.project / "cut.tar").write_bytes(cut + tail)
+        assert "it is cut short" in reasons(cli.json("data", "pack", "cut.tar", "cut"))["cut.tar"]
+
+
+def test_labels_of_shards_go_by_their_own_list_of_classes(cli, folder):
+    cli("data", "pack", folder, "packed")
+    cli("data", "export", "packed", "shards", "--format", "webdataset")
+    classes = cli.write("classes", "ant\n犬\ncat\n")
+    assert (
+        by_key(cli.json("data", "pack", "shards", "again", "--classes", classes)["uri"]) == EXPECTED
+    )
+
+
+def test_numbered_shards_of_pictures_alone_are_no_classes(cli):
+    for n in range(2):
+        write_tar(cli.project / f"shard-00{n}.tar", {f"{n}.jpg": jpeg(n)})
+    assert cli.json("data", "pack", ".", "packed")["classes"] == []
+    refused = cli(
+        "data", "pack", "shard-000.tar", "other", "--classes", cli.write("c", "a"), status=2
+    )
+    assert "has no labels" in refused.stderr

@@ -2,6 +2,7 @@
 
 import multiprocessing
 import random
+import signal
 import subprocess
 import sys
 from itertools import islice
@@ -161,3 +162,16 @@ def test_a_forked_child_has_connections_of_its_own(remote, expected):
     child.start()
     assert contents(parent) == queue.get(timeout=120) == expected[0][1:]
     child.join()
+
+
+def test_ctrl_c_reaches_a_script_that_waits_for_a_failing_store(remote, proxy):
+    script = f"import tuppence; d = tuppence.Dataset({remote!r}); print(flush=True); input(); d[0]"
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, "-c", script], text=True, **pipes) as reader:
+        reader.stdout.readline()
+        proxy.intercept = lambda _: s3_error(503, "SlowDown")
+        proxy.reset()
+        print(file=reader.stdin, flush=True)
+        eventually(lambda: proxy.requests > 4)
+        reader.send_signal(signal.SIGINT)
+        assert "KeyboardInterrupt" in reader.communicate(timeout=120)[1]

@@ -204,9 +204,11 @@ def test_export_gives_back_the_files_in_the_folders_of_their_classes(cli, place)
 
 def test_no_key_leads_export_out_of_its_folder(cli):
     keys = ["../../up.jpg", f"{cli.shared}/root.jpg", "same", "same", ".."]
-    with tuppence.Writer(cli.project / "packed") as writer:
-        for n, key in enumerate(keys):
-            writer.add(key=key, image=jpeg(n), label="../odd")
+    writer = tuppence.Writer(cli.project / "packed")
+    for n, key in enumerate(keys):
+        writer.add(key=key, image=jpeg(n), label="../odd")
+    with pytest.warns(UserWarning, match="1 sample has the key of an earlier one"):
+        writer.close()
     cli("data", "export", "packed", "deep/er/out")
     cli("data", "export", "packed", "tars", "--format", "webdataset")
     assert sorted(files_in(cli.project / "deep/er/out").values()) == sorted(map(jpeg, range(5)))
@@ -233,3 +235,36 @@ def test_webdataset_reads_an_export_and_packing_it_gives_the_same(cli, bucket):
     cli("data", "export", "packed", f"{bucket.uri}/out", "--format", "webdataset")
     again = cli.json("data", "pack", f"{bucket.uri}/out", "again")
     assert (by_key(again["uri"]), again["classes"]) == (by_key(writer.uri), ["10", "2"])
+
+
+def test_adding_lines_without_keys_replaces_none_and_may_bring_a_higher_label(cli):
+    cli("data", "pack", cli.write("a.jsonl", '{"text": "a", "label": 0}'), "packed")
+    cli("data", "edit", "packed", "--add", cli.write("a.jsonl", '{"text": "b", "label": 1}'))
+    samples = tuppence.Dataset(cli.project / "packed")
+    assert [(sample["text"], sample["label"]) for sample in samples] == [("a", 0), ("b", 1)]
+
+
+def test_samples_without_pictures_cannot_join_those_with(cli, local):
+    lines = cli.write("a.jsonl", '{"text": "a", "label": "cat"}')
+    assert "there is no picture" in cli("data", "edit", local, "--add", lines, status=2).stderr
+
+
+def test_a_repair_keeps_the_edits_and_a_pack_says_that_it_does_not(cli, local):
+    edited = cli.json("data", "edit", local, "--remove", cli.write("a", "cat/0.jpg"))
+    max(local.glob("objects/*/*"), key=lambda path: path.stat().st_size).unlink()
+    cli("data", "pack", "--repair", "source", local)
+    assert cli.json("data", "verify", local)["uri"] == edited["uri"]
+    assert "v2 was an edit" in cli.json("data", "pack", "source", local)["warnings"][0]
+
+
+def test_image_folder_gives_an_export_the_same_numbers_or_export_says_so(cli):
+    with tuppence.Writer(cli.project / "packed") as writer:
+        for n in range(12):
+            writer.add(key=f".hidden/{n}", image=jpeg(n), label=n)
+    assert cli.json("data", "export", "packed", "out")["warnings"] == []
+    assert ImageFolder(cli.project / "out").targets == list(range(12))
+    assert cli.json("data", "pack", "out", "again")["samples"] == 12
+
+    with tuppence.Writer(cli.project / "packed", classes=["b", "a"]) as writer:
+        writer.add(image=jpeg(0), label="a")
+    assert len(cli.json("data", "export", "packed", "unsorted")["warnings"]) == 2

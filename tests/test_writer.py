@@ -87,6 +87,8 @@ def test_a_pillow_image_is_stored_without_loss(tmp_path):
         ({"label": "cow"}, "'cow' is not among the 2 classes"),
         ({"label": 2}, "the label 2 is too high"),
         ({"count": "many"}, "'count' holds text here, but int in earlier samples"),
+        ({"label": 0.5}, "its label is a value, and not a class"),
+        ({"image": jpeg(1)}, "there is a picture here, unlike in earlier samples"),
         ({"index": 1}, "a field cannot be called 'index'"),
         ({"thing": object()}, "thing: a object cannot be stored"),
         ({"things": np.array([{}])}, "Object arrays cannot be saved"),

@@ -18,7 +18,7 @@ from tuppence._fields import Field
 
 def _open(uri: str) -> _native.Handle:
     handle = _native.Handle(_native.dataset_free)
-    _native.dataset_open(os.fsencode(uri), handle.pointer)
+    _native.patiently(uri, lambda: _native.dataset_open(os.fsencode(uri), handle.pointer))
     return handle
 
 
@@ -50,11 +50,12 @@ class Dataset:
         position = operator.index(index)
         if not -self._samples <= position < self._samples:
             raise IndexError(f"there is no sample {position} among {self._samples}")
-        handle, label = _native.Handle(_native.values_free), c_int64()
-        _native.dataset_sample(
-            self._own_handle().pointer, position % self._samples, handle.pointer, label
+        own, texts, label = self._own_handle(), _native.Strings(), c_int64()
+        position %= self._samples
+        _native.patiently(
+            self.uri, lambda: _native.dataset_sample(own.pointer, position, texts.pointer, label)
         )
-        key, *values = _native.Values.from_address(handle.pointer.value or 0).copy()
+        key, *values = texts.copy()
         sample: dict[str, Any] = {"key": os.fsdecode(key or b"")}
         for field, value in zip(self._fields, values, strict=True):
             sample[field.name] = field.decode(value)
@@ -64,8 +65,8 @@ class Dataset:
 
     def labels(self) -> npt.NDArray[np.int64]:
         """The label of every sample, without reading the samples."""
-        labels = np.empty(self._samples, np.int64)
-        _native.dataset_labels(self._own_handle().pointer, labels.ctypes.data)
+        own, labels = self._own_handle(), np.empty(self._samples, np.int64)
+        _native.patiently(self.uri, lambda: _native.dataset_labels(own.pointer, labels.ctypes.data))
         return labels
 
     def split(self, validation: float, seed: int = 0) -> tuple[Dataset, Dataset]:

@@ -76,7 +76,7 @@ class Field:
 
 def _encode_picture(picture: Any) -> bytes:  # noqa: ANN401
     file = io.BytesIO()
-    picture.save(file, "TIFF" if picture.mode in ("CMYK", "I", "F") else "PNG")
+    picture.save(file, "TIFF" if picture.mode == "CMYK" else "PNG", exif=picture.getexif())
     return file.getvalue()
 
 
@@ -89,7 +89,7 @@ def _plain(value: object) -> object:
 def encode(name: str, value: object) -> tuple[str, bytes]:
     """Give the value's type, and its bytes."""
     pillow = sys.modules.get("PIL.Image")
-    if pillow is not None and isinstance(value, pillow.Image):
+    if pillow is not None and isinstance(value, pillow.Image) and value.mode not in ("I", "F"):
         return IMAGE, _encode_picture(value)
     if isinstance(value, os.PathLike) or (name == IMAGE and isinstance(value, str)):
         value = Path(value).read_bytes()

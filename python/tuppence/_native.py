@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ctypes
 import os
+import queue
+import threading
 from collections.abc import Callable
 from ctypes import POINTER, c_bool, c_char_p, c_int, c_int64, c_size_t, c_uint64, c_void_p
 from pathlib import Path
@@ -75,7 +77,7 @@ def _fallible(name: str, *arguments: type) -> Callable[..., None]:
 
 _bytes_free = _function("bytes_free", None, c_void_p)
 _error_free = _function("error_free", None, c_void_p)
-values_free = _function("values_free", None, c_void_p)
+_values_free = _function("values_free", None, c_void_p)
 batch_free = _function("batch_free", None, c_void_p)
 dataset_free = _function("dataset_free", None, c_void_p)
 loader_free = _function("loader_free", None, c_void_p)
@@ -97,6 +99,28 @@ writer_add = _fallible(
     "writer_add", c_void_p, c_char_p, c_char_p, c_int64, POINTER(Value), c_size_t
 )
 writer_finish = _fallible("writer_finish", c_void_p, _OUT)
+
+
+def patiently(uri: str, call: Callable[[], None]) -> None:
+    """Make a call that may wait minutes for a remote store, and heed Ctrl-C meanwhile.
+
+    After a Ctrl-C the call goes on in the background, so `call` must hold on to its handles.
+    """
+    if "://" not in uri or threading.current_thread() is not threading.main_thread():
+        call()
+        return
+    outcome: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
+
+    def run() -> None:
+        try:
+            call()
+            outcome.put(None)
+        except Exception as error:
+            outcome.put(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    if error := outcome.get():
+        raise error
 
 
 class Handle:
@@ -123,3 +147,11 @@ class Bytes(Handle):
     def copy(self) -> bytes:
         view = _Bytes.from_address(self.pointer.value or 0)
         return ctypes.string_at(view.data, view.size)
+
+
+class Strings(Handle):
+    def __init__(self) -> None:
+        super().__init__(_values_free)
+
+    def copy(self) -> list[bytes | None]:
+        return Values.from_address(self.pointer.value or 0).copy()

@@ -6,6 +6,7 @@ import itertools
 import json
 import operator
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from types import TracebackType
 
@@ -41,6 +42,7 @@ class Writer:
         names = json.dumps([str(name) for name in classes] if classes is not None else [])
         self._handle: _native.Handle | None = _native.Handle(_native.writer_free)
         _native.writer_open(os.fsencode(uri), names.encode(), self._handle.pointer)
+        self._address = os.fspath(uri)
         self._numbers = itertools.count()
         self._uri: str | None = None
 
@@ -80,22 +82,26 @@ class Writer:
             field = _text("field", name, name.encode())
             encoded.append(_native.Value(field, kind.encode(), stored, len(stored)))
         handle = self._open_handle()
-        _native.writer_add(
-            handle.pointer,
+        arguments = (
             _text("key", key, os.fsencode(key)),
             class_name,
             max(-(2**63), min(number, 2**63 - 1)),
             (_native.Value * len(encoded))(*encoded),
             len(encoded),
         )
+        _native.patiently(self._address, lambda: _native.writer_add(handle.pointer, *arguments))
 
     def close(self) -> str:
         """Publish the version, and give its URI."""
         if self._uri is None:
-            handle, text = self._open_handle(), _native.Bytes()
+            handle, texts = self._open_handle(), _native.Strings()
             self._handle = None
-            _native.writer_finish(handle.pointer, text.pointer)
-            self._uri = os.fsdecode(text.copy())
+            _native.patiently(
+                self._address, lambda: _native.writer_finish(handle.pointer, texts.pointer)
+            )
+            self._uri, *remarks = (os.fsdecode(text or b"") for text in texts.copy())
+            for remark in remarks:
+                warnings.warn(remark, stacklevel=2)
         return self._uri
 
     def __enter__(self) -> Writer:

@@ -203,10 +203,13 @@ TuppenceError* tuppence_writer_add(TuppenceWriter* writer, const char* key, cons
   });
 }
 
-TuppenceError* tuppence_writer_finish(TuppenceWriter* writer, TuppenceBytes** uri) {
+TuppenceError* tuppence_writer_finish(TuppenceWriter* writer, TuppenceValues** texts) {
   return guarded([&]() -> Result<> {
-    Published published = TRY(writer->writer.finish());
-    *uri = new OwnedBytes(std::move(published.uri));
+    const Published published = TRY(writer->writer.finish());
+    auto owned = std::make_unique<OwnedValues>();
+    owned->add(published.uri);
+    for (const std::string& warning : published.warnings) owned->add(warning);
+    *texts = owned.release();
     return {};
   });
 }

@@ -90,6 +90,8 @@ TuppenceError* tuppence_writer_open(const char* uri, const char* classes, Tuppen
 TuppenceError* tuppence_writer_add(TuppenceWriter* writer, const char* key, const char* class_name,
                                    std::int64_t label, const TuppenceValue* values,
                                    std::size_t count);
-TuppenceError* tuppence_writer_finish(TuppenceWriter* writer, TuppenceBytes** uri);
+
+/// Gives the URI, and then any warnings.
+TuppenceError* tuppence_writer_finish(TuppenceWriter* writer, TuppenceValues** texts);
 }
 #pragma GCC visibility pop

@@ -42,7 +42,8 @@ Json report_published(const Published& published) {
   for (const auto& [path, reason] : skipped) {
     remark(one_line(fmt::format("warning: skipped {}: {}", path, reason), 1000));
   }
-  if (!skipped.empty()) remark("To include a skipped file, mend or move it and pack again.");
+  if (!skipped.empty())
+    remark("To include a skipped file, mend it and use: tuppence data edit --add");
   for (const std::string& warning : warnings) remark(one_line("warning: " + warning, 1000));
   return {{"uri", uri},
           {"version", version.number},

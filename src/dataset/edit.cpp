@@ -33,7 +33,8 @@ Result<Addition> store_addition(Store& store, Lease& lease, const PackNotes& not
   std::vector<std::uint64_t> known;
   TRY(scan_shards(store, base.shards, [&](const Shard& /*shard*/, const ShardRows& rows) {
     for (std::size_t row = 0; row < rows.keys.size(); ++row) {
-      if (rows.labels[row] != kRemovedLabel && !edit.remove.contains(rows.keys[row].key)) {
+      if (rows.labels[row] != kRemovedLabel &&
+          !edit.remove.contains(key_of_path(rows.keys[row].key))) {
         known.push_back(identity_of(rows.keys[row]));
       }
     }
@@ -131,8 +132,9 @@ class Editor {
   }
 
   void change_row(const std::string& key, std::int32_t& label, bool is_base) {
-    const auto relabel = edit_.relabel.find(key);
-    const auto remove = is_base ? edit_.remove.find(key) : edit_.remove.end();
+    const std::string listed = key_of_path(key);
+    const auto relabel = edit_.relabel.find(listed);
+    const auto remove = is_base ? edit_.remove.find(listed) : edit_.remove.end();
     if (relabel != edit_.relabel.end()) found_.insert(&relabel->second);
     if (remove != edit_.remove.end()) found_.insert(&remove->second);
 
@@ -189,6 +191,10 @@ void add_warnings(const Manifest& base, Edited& edited) {
         fmt::format("'{}' is a new class, with the label {} (the nearest is '{}')", name, i,
                     nearest_word(name, old)));
   }
+  if (old.empty() && !edited.manifest.classes.empty()) {
+    edited.warnings.emplace_back(
+        "the dataset had no classes; samples without one have the label -1");
+  }
   if (edited.version.is_aside) {
     edited.warnings.push_back(fmt::format(
         "the version that was edited is not the latest, so v{} is kept aside and is not the latest "
@@ -209,14 +215,17 @@ Result<Edited> edit_dataset(std::string_view uri, const Edit& edit, const PackOp
   TRY(lease.hold());
   Manifest manifest = TRY(read_manifest(*store, base));
 
-  const PackNotes notes(*store, base.manifest.digest.hex() + edit.add.value_or("") +
-                                    std::to_string(edit.remove.size()));
+  std::string identity = base.manifest.digest.hex() + edit.add.value_or("");
+  for (const auto& [key, listed] : edit.remove) identity += '\n' + key;
+  const PackNotes notes(*store, identity);
   const Addition addition =
       edit.add ? TRY(store_addition(*store, lease, notes, manifest, edit, options)) : Addition{};
   while (true) {
     Editor editor(*store, edit, addition);
     Manifest changed = TRY(editor.apply(manifest));
-    const Version draft{.change = describe(editor.counts(), base.number), .is_aside = is_aside};
+    const Version draft{.change = describe(editor.counts(), base.number),
+                        .edit_of = base.number,
+                        .is_aside = is_aside};
     const auto after = is_aside ? std::nullopt : std::optional(base.number);
     if (auto published = TRY(publish(*store, lease, std::move(changed), draft, after))) {
       Edited edited{*std::move(published), editor.counts()};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <condition_variable>
 
+#include "base/diagnostics.h"
 #include "base/json.h"
 #include "base/random.h"
 
@@ -61,7 +62,13 @@ Result<bool> Lease::try_hold() {
 
 Result<> Lease::hold() {
   if (is_held_ && !has_lapsed()) return {};
-  while (!TRY(try_hold())) std::this_thread::sleep_for(200ms);
+  for (int waits = 0; !TRY(try_hold()); ++waits) {
+    if (waits == 10) {
+      log_event(fmt::format("waiting for gc of {}; if it was killed, for up to {}", store_.uri(),
+                            to_string(kLeaseLife)));
+    }
+    std::this_thread::sleep_for(200ms);
+  }
   is_held_ = true;
   return {};
 }

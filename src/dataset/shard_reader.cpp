@@ -96,7 +96,8 @@ Result<std::vector<KeyEntry>> ShardReader::keys(const Shard& shard) const {
 
 Error ShardReader::damaged(const ObjectRef& ref) const {
   return failure("{}/{} is damaged", store_.uri(), content_key(ref.digest))
-      .with_remedy("Delete that file, then pack the source again to restore it.");
+      .with_remedy("Delete that file, and restore it with: tuppence data pack --repair SOURCE {}",
+                   store_.uri());
 }
 
 }  // namespace tuppence

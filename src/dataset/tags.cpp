@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "dataset/dataset_uri.h"
+#include "dataset/small_object.h"
 
 namespace tuppence {
 namespace {
@@ -23,10 +24,9 @@ Result<std::string> key_of(std::string_view name) {
 }  // namespace
 
 Result<std::optional<int>> find_tag(const Store& store, std::string_view name) {
-  const std::string key = TRY(key_of(name));
-  const auto text = store.get(key);
-  if (!text && text.error().kind == ErrorKind::kNotFound) return std::nullopt;
-  return TRY(at(store.uri() + "/" + key, decode_stored<Tag>(TRY(text), kTagFormat))).version;
+  const auto tag = read_small_object<Tag>(store, TRY(key_of(name)), kTagFormat);
+  if (!tag && tag.error().kind == ErrorKind::kNotFound) return std::nullopt;
+  return TRY(tag).version;
 }
 
 Result<std::map<std::string, int>> list_tags(const Store& store) {

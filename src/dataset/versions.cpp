@@ -7,11 +7,12 @@
 #include "base/tasks.h"
 #include "base/text.h"
 #include "dataset/dataset_uri.h"
+#include "dataset/small_object.h"
 #include "dataset/tags.h"
 
 namespace tuppence {
 
-TUPPENCE_JSON_FIELDS(Version, number, manifest, created, change, samples, bytes, is_aside,
+TUPPENCE_JSON_FIELDS(Version, number, manifest, created, change, edit_of, samples, bytes, is_aside,
                      is_removed);
 
 namespace {
@@ -33,9 +34,7 @@ Result<std::vector<int>> numbers_newest_first(const Store& store) {
 }
 
 Result<Version> read_version(const Store& store, int number) {
-  const std::string key = key_of(number);
-  const std::string text = TRY(store.get(key));
-  return at(store.uri() + "/" + key, decode_stored<Version>(text, kVersionFormat));
+  return read_small_object<Version>(store, key_of(number), kVersionFormat);
 }
 
 Result<std::vector<Version>> read_versions(const Store& store, std::span<const int> numbers) {

@@ -18,6 +18,7 @@ struct Version {
   ObjectRef manifest;
   Time created;
   std::string change;  ///< What made it, in words.
+  int edit_of = 0;     ///< The version that it was made from, if it is an edit.
   std::uint64_t samples = 0;
   Bytes bytes;
 

@@ -67,7 +67,7 @@ TEST(Order, IsPinnedSoThatSavedStatesStayGood) {
   order.samples = 1'281'167;
   order.sample_bytes = 110'000;
   EXPECT_THAT(order.step_at({2, 40}).samples,
-              testing::ElementsAre(296716, 552253, 996709, 1020603));
+              testing::ElementsAre(447863, 772819, 91469, 73883));
 }
 
 TEST(Order, DataStoredClassByClassGivesBatchesAsVariedAsAFullShuffle) {

@@ -111,7 +111,7 @@ Result<> Pipeline::unpack(const StoredSample& stored, Slot& slot, std::size_t pl
   if (!options_.wants_pictures) return {};
 
   const auto picture = find_value(stored.record, field_tag(kImageField));
-  if (!picture) return bad_input("it has no picture");
+  if (!picture) return failure("its record has no picture");
   encoded.bytes = picture->bytes;
   encoded.entry_points = picture->entry_points;
   const Random random = options_.order.augmentation_of(slot.step.epoch, slot.step.draws[place]);

@@ -19,11 +19,16 @@ Result<Reply> data_export(const Arguments& arguments) {
       TRY(arguments.parsed("--format", parse_export_format)).value_or(ExportFormat::kFolder);
   const auto dataset = TRY(Dataset::open(arguments.text("URI")));
   const std::string destination = TRY(open_store(arguments.text("DEST")))->uri();
-  ProgressBar bar("Exporting");
-  TRY(export_dataset(*dataset, destination, format, shown_on(bar)));
+  const auto warnings = TRY([&] {
+    ProgressBar bar("Exporting");
+    return export_dataset(*dataset, destination, format, shown_on(bar));
+  }());
+  for (const std::string& warning : warnings) remark(one_line("warning: " + warning, 1000));
   return Reply{
-      dump_json(
-          {{"uri", dataset->uri()}, {"destination", destination}, {"samples", dataset->size()}}),
+      dump_json({{"uri", dataset->uri()},
+                 {"destination", destination},
+                 {"samples", dataset->size()},
+                 {"warnings", warnings}}),
       fmt::format("Exported {} to {}\n", count_of(dataset->size(), "sample"), destination)};
 }
 

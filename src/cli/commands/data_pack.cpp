@@ -10,17 +10,23 @@
 namespace tuppence {
 namespace {
 
-Result<Packed> pack_with_progress(const Arguments& arguments) {
+template <class Pack>
+auto with_progress(const Arguments& arguments, const Pack& run) -> decltype(run("", "", {})) {
   ProgressBar bar("Packing");
   PackOptions options = TRY(read_pack_options(arguments, bar));
   if (arguments.has("--classes")) {
     options.source.classes = TRY(at("--classes", read_classes(arguments.text("--classes"))));
   }
-  return pack(arguments.text("SOURCE"), arguments.text("URI"), options);
+  return run(arguments.text("SOURCE"), arguments.text("URI"), options);
 }
 
 Result<Reply> data_pack(const Arguments& arguments) {
-  const Packed packed = TRY(pack_with_progress(arguments));
+  if (arguments.has("--repair")) {
+    TRY(with_progress(arguments, repair));
+    return Reply{"{}", fmt::format("Stored what was missing. To check: tuppence data verify {}\n",
+                                   arguments.text("URI"))};
+  }
+  const Packed packed = TRY(with_progress(arguments, pack));
   const Manifest& manifest = packed.manifest;
   Json json = report_published(packed);
   json["resumed"] = packed.resumed;
@@ -52,7 +58,9 @@ Command data_pack_command() {
             "or s3://"},
            {Kind::kRequired, "URI", "The dataset: a folder, or s3://BUCKET/PREFIX"},
            {Kind::kOptional, "--classes",
-            "Number the classes as this dataset does, or this list with one on each line", "URI"}}),
+            "Number the classes as this dataset does, or this list with one on each line", "URI"},
+           {Kind::kFlag, "--repair",
+            "Only restore missing files of an earlier pack, and make no version"}}),
       data_pack};
 }
 

@@ -20,9 +20,11 @@ Result<Reply> data_verify(const Arguments& arguments) {
     text += fmt::format("{}/{}: {}\n", store->uri(), object, problem);
     for (const std::string& key : samples) text += "  " + one_line(key) + "\n";
   }
-  text += found.empty()
-              ? fmt::format("All of v{} is sound.\n", version.number)
-              : "To restore a file, delete it and repeat the pack or edit that made it.\n";
+  text += found.empty() ? fmt::format("All of v{} is sound.\n", version.number)
+                        : fmt::format(
+                              "Delete any damaged file, and restore it with: tuppence data pack "
+                              "--repair SOURCE {}\n",
+                              store->uri());
   return Reply{
       dump_json(
           {{"uri", pinned_uri(*store, version)}, {"ok", found.empty()}, {"problems", problems}}),

@@ -28,8 +28,9 @@ Result<std::vector<ExportedSample>> read_range(const Dataset& dataset, IndexRang
 
 }  // namespace
 
-Result<> export_dataset(const Dataset& dataset, std::string_view destination, ExportFormat format,
-                        const ReportProgress& on_progress) {
+Result<std::vector<std::string>> export_dataset(const Dataset& dataset,
+                                                std::string_view destination, ExportFormat format,
+                                                const ReportProgress& on_progress) {
   const auto store = TRY(open_store(destination));
   if (!TRY(is_unused(*store))) {
     return bad_input("{} is not an empty folder", destination)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "dataset/sources/source.h"
 #include "image/picture_format.h"
 
 namespace tuppence {
@@ -13,7 +14,11 @@ std::string safe_path(std::string_view key) {
   }
   std::vector<std::string_view> parts = split(key, '/');
   std::erase_if(parts, [](auto part) { return part.empty() || part == "." || part == ".."; });
-  std::string path = parts.empty() ? "_" : join(parts, "/");
+  std::string path;
+  for (const std::string_view part : parts) {
+    path.append(path.empty() ? "" : "/").append(is_litter(part) ? "_" : "").append(part);
+  }
+  if (path.empty()) path = "_";
   std::ranges::replace(path, '\0', '_');
   return path;
 }

@@ -23,13 +23,15 @@ class Exporter {
 
   /// Takes the samples in order, a few megabytes at a time.
   virtual Result<> add(const std::vector<ExportedSample>& samples) = 0;
-  virtual Result<> finish() = 0;
+
+  /// Gives any warnings.
+  virtual Result<std::vector<std::string>> finish() = 0;
 };
 
 std::unique_ptr<Exporter> folder_exporter(const Manifest& manifest, Store& destination);
 std::unique_ptr<Exporter> webdataset_exporter(const Manifest& manifest, Store& destination);
 
-/// Makes any key a relative path that stays inside its folder.
+/// Makes any key a relative path that stays inside its folder, and is not hidden.
 std::string safe_path(std::string_view key);
 
 /// Cuts "a/b.jpg" into "a/b" and ".jpg", if that is the extension of a picture.

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "dataset/export/exporter.h"
 #include "dataset/format/record.h"
+#include "dataset/write/classes.h"
 #include "image/picture_format.h"
 
 namespace tuppence {
@@ -20,7 +21,12 @@ class FolderExporter final : public Exporter {
   FolderExporter(const Manifest& manifest, Store& destination)
       : fields_(manifest.fields), destination_(destination) {
     UniqueNames names;
+    // Padded, numbers sort as their values do.
+    const std::size_t digits = are_own_numbers(manifest.classes) && !manifest.classes.empty()
+                                   ? manifest.classes.back().size()
+                                   : 0;
     for (std::string name : manifest.classes) {
+      if (name.size() < digits) name.insert(0, digits - name.size(), '0');
       std::ranges::replace(name, '/', '_');
       class_folders_.push_back(names.claim(safe_path(name)));
     }
@@ -35,12 +41,20 @@ class FolderExporter final : public Exporter {
   }
 
   /// A class without samples keeps its folder, or ImageFolder would number the rest otherwise.
-  Result<> finish() override {
-    if (destination_.is_remote()) return {};
+  Result<std::vector<std::string>> finish() override {
     for (const std::string& folder : class_folders_) {
-      TRY(make_folder(fs::path(destination_.uri()) / folder));
+      if (!destination_.is_remote()) TRY(make_folder(fs::path(destination_.uri()) / folder));
     }
-    return {};
+    if (!std::ranges::is_sorted(class_folders_)) {
+      surprises_.insert("number the classes otherwise, as it sorts their names");
+    }
+    if (used_labels_.size() < class_folders_.size())
+      surprises_.insert("find a class without samples");
+    std::vector<std::string> warnings;
+    if (class_folders_.empty()) return warnings;
+    for (const std::string& surprise : surprises_)
+      warnings.push_back("ImageFolder will " + surprise);
+    return warnings;
   }
 
  private:
@@ -52,7 +66,10 @@ class FolderExporter final : public Exporter {
   /// The folder is that of the sample's class as it is now, whichever its key has.
   [[nodiscard]] std::string path_of(const ExportedSample& sample) const {
     std::string path = safe_path(sample.key);
-    if (sample.stored.label < 0) return path;
+    if (sample.stored.label < 0) {  // Among classes, its folder would pass for one.
+      if (!class_folders_.empty()) std::ranges::replace(path, '/', '_');
+      return path;
+    }
     const std::string& own = class_folders_[sample.stored.label];
     const auto parts = split(path, '/');
     const auto name = parts.end() - 1;
@@ -66,6 +83,7 @@ class FolderExporter final : public Exporter {
   }
 
   void list_files_of(const ExportedSample& sample, std::vector<OutputFile>& files) {
+    if (sample.stored.label >= 0) used_labels_.insert(sample.stored.label);
     auto [stem, extension] = split_picture_name(path_of(sample));
     stem = names_.claim(stem, fields_.size() == 1 ? extension : "");
     for (const DataField& field : fields_) {
@@ -79,6 +97,12 @@ class FolderExporter final : public Exporter {
         end = fmt::format(".{}", picture_extension(value->bytes).value_or("bin"));
       }
       files.push_back({stem + end, value->bytes});
+      if (field.type == FieldType::kImage &&
+          field.is_main_image() != has_picture_extension(stem + end)) {
+        surprises_.insert(field.is_main_image()
+                              ? "pass over pictures whose names have no extension of one"
+                              : "take the field '" + field.name + "' for samples");
+      }
     }
   }
 
@@ -95,6 +119,8 @@ class FolderExporter final : public Exporter {
   std::vector<std::string> class_folders_;
   std::set<std::string, std::less<>> is_class_folder_;
   UniqueNames names_;
+  std::set<std::int32_t> used_labels_;
+  std::set<std::string> surprises_;  ///< For a script that reads the folders with ImageFolder.
 };
 
 }  // namespace

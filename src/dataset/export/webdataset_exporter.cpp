@@ -72,10 +72,11 @@ class WebDatasetExporter final : public Exporter {
     return {};
   }
 
-  Result<> finish() override {
+  /// The list is written even if it is empty, as it also marks the shards as WebDataset's.
+  Result<std::vector<std::string>> finish() override {
     if (tar_) TRY(end_shard());
-    if (manifest_.classes.empty()) return {};
-    return destination_.put(kClassListFile, join(manifest_.classes, "\n") + "\n");
+    TRY(destination_.put(kClassListFile, join(manifest_.classes, "\n") + "\n"));
+    return {};
   }
 
  private:

@@ -33,6 +33,13 @@ Result<> merge_field(DataField& field, const DataField& later) {
 }  // namespace
 
 Result<DataFields> merge_fields(DataFields earlier, const DataFields& later) {
+  const auto has_picture = [](const DataFields& fields) {
+    return std::ranges::any_of(fields, &DataField::is_main_image);
+  };
+  if (has_picture(earlier) != has_picture(later)) {
+    return bad_input("there is {} picture here, unlike in earlier samples",
+                     has_picture(later) ? "a" : "no");
+  }
   for (DataField& field : earlier) {
     const auto same = std::ranges::find(later, field.name, &DataField::name);
     if (same == later.end()) field.is_sparse = true;

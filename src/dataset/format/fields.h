@@ -44,7 +44,7 @@ TUPPENCE_HAS_JSON(DataField);
 using DataFields = std::vector<DataField>;
 
 /// The fields of two groups of samples together. Whole numbers give way to floats; any other
-/// difference in type is an error.
+/// difference in type is an error, as is a picture in only one of them.
 Result<DataFields> merge_fields(DataFields earlier, const DataFields& later);
 
 /// Stands for the field in a record. It depends on the name alone, so a shard fits any manifest.

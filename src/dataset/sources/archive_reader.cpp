@@ -24,6 +24,7 @@ class ArchiveReader::OpenArchive {
                                archive_read_support_filter_xz, archive_read_support_filter_zstd}) {
       support(handle_.get());
     }
+    archive_read_set_format_option(handle_.get(), "tar", "read_concatenated_archives", "1");
     archive_read_set_callback_data(handle_.get(), this);
     archive_read_set_read_callback(handle_.get(), read);
     archive_read_set_seek_callback(handle_.get(), seek);
@@ -36,7 +37,7 @@ class ArchiveReader::OpenArchive {
     if (has_ended_) return std::nullopt;
     archive_entry* entry = nullptr;
     const int status = is_broken_ ? ARCHIVE_FATAL : archive_read_next_header(handle_.get(), &entry);
-    if (status == ARCHIVE_EOF) return std::nullopt;
+    if (status == ARCHIVE_EOF && has_ended_well()) return std::nullopt;
 
     ArchiveMember member;
     has_ended_ = status != ARCHIVE_OK && status != ARCHIVE_WARN;
@@ -47,8 +48,7 @@ class ArchiveReader::OpenArchive {
       const char* path = archive_entry_pathname(entry);
       member.path = key_of_path(path == nullptr ? "" : path);
       member.is_folder = archive_entry_filetype(entry) == AE_IFDIR;
-      member.is_in_zip =
-          (archive_format(handle_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_ZIP;
+      member.is_in_zip = is_zip();
       member.content = content_of(entry, member);
     }
     if (store_error_) return *store_error_;
@@ -59,6 +59,19 @@ class ArchiveReader::OpenArchive {
   struct Free {
     void operator()(archive* handle) const { archive_read_free(handle); }
   };
+
+  bool is_zip() {
+    return (archive_format(handle_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_ZIP;
+  }
+
+  /// A tar file ends in a few blocks of zeros. With none it was cut between two members, and with
+  /// megabytes of them it is a download that had only taken its room.
+  bool has_ended_well() {
+    constexpr std::int64_t kLongestEnd = 2 << 20;
+    const std::int64_t end =
+        archive_filter_bytes(handle_.get(), 0) - archive_read_header_position(handle_.get());
+    return is_zip() || (end > 0 && end < kLongestEnd);
+  }
 
   Result<std::string> content_of(archive_entry* entry, const ArchiveMember& member) {
     if (member.path.starts_with('/') || contains(split(member.path, '/'), "..")) {

@@ -38,15 +38,15 @@ std::vector<std::string> expand_range(const std::string& address) {
 
 OpenedSource open_archives(std::vector<SourceFile> archives, const SourceOptions& options) {
   const std::string first = archives.front().address();
+  const auto list = TRY(FileFinder().find(first.substr(0, first.rfind('/') + 1) + kClassListFile));
   auto reader = std::make_unique<ArchiveReader>(std::move(archives));
   const bool is_webdataset = options.format ? options.format == SourceFormat::kWebDataset
-                                            : TRY(looks_like_webdataset(*reader));
+                                            : TRY(looks_like_webdataset(*reader, list.has_value()));
   if (!is_webdataset) return open_archived_folders(std::move(reader));
 
-  const std::string list = first.substr(0, first.rfind('/') + 1) + kClassListFile;
-  const bool has_list = options.classes.empty() && TRY(FileFinder().find(list));
-  return open_webdataset(std::move(reader),
-                         has_list ? TRY(read_classes(list)) : std::vector<std::string>{});
+  std::vector<std::string> classes;
+  if (list) classes = TRY(parse_class_list(TRY(list->read()), list->address()));
+  return open_webdataset(std::move(reader), std::move(classes));
 }
 
 Result<SourceFormat> format_of(const SourceFile& file) {
@@ -67,9 +67,9 @@ Result<SourceFormat> format_of(const SourceFile& file) {
   }
   // Past any byte-order mark, and the zero bytes of UTF-16.
   const auto start = std::ranges::find_if(head, [](char c) { return c > ' ' && c <= '~'; });
-  return start != head.end() && (*start == '{' || name.ends_with(".json"))
-             ? SourceFormat::kJsonLines
-             : SourceFormat::kCsv;
+  const bool is_json =
+      (start != head.end() && *start == '{') || name.ends_with(".json") || name.ends_with(".jsonl");
+  return is_json ? SourceFormat::kJsonLines : SourceFormat::kCsv;
 }
 
 OpenedSource open_file(const SourceFile& file, const SourceOptions& options) {
@@ -124,12 +124,11 @@ OpenedSource open_source(const std::string& address, const SourceOptions& option
 }
 
 Result<std::vector<std::string>> read_classes(const std::string& address) {
-  if (const auto file = TRY(FileFinder().find(address))) {
-    return parse_class_list(TRY(file->read()), address);
-  }
-  const auto dataset = TRY(Dataset::open(address));
-  if (dataset->manifest().classes.empty()) return bad_input("{} has no classes", address);
-  return dataset->manifest().classes;
+  const auto file = TRY(FileFinder().find(address));
+  auto classes = file ? TRY(parse_class_list(TRY(file->read()), address))
+                      : TRY(Dataset::open(address))->manifest().classes;
+  if (classes.empty()) return bad_input("{} has no classes", address);
+  return classes;
 }
 
 }  // namespace tuppence

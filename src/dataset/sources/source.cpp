@@ -32,7 +32,8 @@ std::string key_of_path(std::string_view path) {
 }
 
 std::string class_of_folder(std::string_view name) {
-  return is_utf8(name) ? std::string(name) : percent_encode(name, "/ ");
+  const bool is_fit = is_utf8(name) && name.find_first_of("\r\n") == std::string_view::npos;
+  return is_fit ? std::string(name) : percent_encode(name, "/ ");
 }
 
 }  // namespace tuppence

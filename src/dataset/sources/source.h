@@ -59,7 +59,7 @@ bool is_litter(std::string_view path);
 /// A path as people write it in lists, as a key: with forward slashes and no leading "./".
 std::string key_of_path(std::string_view path);
 
-/// A folder's name as a class's, which has to be UTF-8.
+/// A folder's name as a class's, which has to be one line of UTF-8.
 std::string class_of_folder(std::string_view name);
 
 }  // namespace tuppence

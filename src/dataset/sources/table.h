@@ -16,6 +16,8 @@ inline constexpr std::array<std::string_view, 10> kPathColumns{
     "path",      "file",       "filename", "file_name", "filepath",
     "file_path", "image_path", "image",    "img",       "key"};
 
+inline constexpr std::array<std::string_view, 2> kLabelColumns{"label", "class"};
+
 struct SourceTable {
   struct Column {
     std::string name;
@@ -29,6 +31,7 @@ struct SourceTable {
 
   std::vector<Column> columns;
   std::vector<Line> lines;
+  std::vector<std::string> warnings;
 };
 
 /// A column has the narrowest of int, float and text that fits all of its cells.

@@ -7,8 +7,7 @@
 
 namespace tuppence {
 
-/// Paths are relative to the manifest's own folder. `classes` are those that the pack was given, if
-/// any: a label such as 3 is a name if they have it, and otherwise a number.
+/// Paths are relative to the manifest's own folder. `classes` are those that labels have to fit.
 Result<std::unique_ptr<Source>> open_table_source(SourceTable table, const SourceFile& manifest,
                                                   const std::vector<std::string>& classes);
 

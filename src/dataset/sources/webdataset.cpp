@@ -51,19 +51,31 @@ Result<std::vector<std::string>> first_paths(ArchiveReader& reader) {
   return paths;
 }
 
-Result<Label> parse_label(std::string_view text) {
-  const auto number = parse_number<std::int64_t>(trim(text));
-  return number ? label_from_number(*number) : Label(class_of_folder(trim(text)));
+/// As in "train-0001.tar", and unlike ImageNet's "n01440764.tar", which is a class.
+bool is_named_like_a_shard(std::string_view path) {
+  const std::string stem = archive_stem(path).value_or("");
+  const auto mark = stem.find_last_not_of("0123456789");
+  return mark != std::string::npos && stem[mark] == '-' && stem.size() > mark + 2;
 }
 
-Result<Sample> sample_of(Members members, bool needs_picture) {
+Result<Label> parse_label(std::string_view text, const std::vector<std::string>& classes) {
+  const auto number = parse_number<std::int64_t>(trim(text));
+  if (!number) return trim(text).empty() ? Label(kNoLabel) : class_of_folder(trim(text));
+  if (classes.empty() || *number < 0) return label_from_number(*number);
+  if (*number < std::ssize(classes)) return classes[*number];
+  return bad_input("its label is {}, but {} names only {}", *number, kClassListFile,
+                   classes.size());
+}
+
+Result<Sample> sample_of(Members members, bool needs_picture,
+                         const std::vector<std::string>& classes) {
   const ArchiveMember* picture = main_picture(members);
   Sample sample{.key = std::string(picture != nullptr ? picture->path : stem_of(members[0].path))};
   for (ArchiveMember& member : members) {
     std::string bytes = TRY(std::move(member.content));
     const std::string extension = extension_of(member.path);
     if (extension == kLabelMember) {
-      sample.label = TRY(parse_label(bytes));
+      sample.label = TRY(parse_label(bytes, classes));
     } else if (extension == kKeyMember) {
       sample.key = std::move(bytes);
     } else {
@@ -78,14 +90,16 @@ Result<Sample> sample_of(Members members, bool needs_picture) {
 class WebDataset final : public Source {
  public:
   WebDataset(std::unique_ptr<ArchiveReader> reader, std::vector<std::string> classes)
-      : reader_(std::move(reader)), classes_(std::move(classes)) {}
+      : reader_(std::move(reader)),
+        classes_(std::move(classes)),
+        classes_stamp_(checksum(join(classes_, "\n"))) {}
 
   Result<std::optional<SourceItem>> next() override {
     if (!has_pictures_) {
       has_pictures_ = std::ranges::any_of(TRY(first_paths(*reader_)), is_plain_picture);
     }
     Members members;
-    SourceItem item;
+    SourceItem item{.stamp = classes_stamp_};
     while (const ArchiveMember* member = TRY(reader_->peek())) {
       if (!members.empty() && (member->archive != members[0].archive ||
                                stem_of(member->path) != stem_of(members[0].path))) {
@@ -102,33 +116,40 @@ class WebDataset final : public Source {
     if (members.empty()) return std::nullopt;
     const ArchiveMember* picture = main_picture(members);
     item.path = (picture != nullptr ? *picture : members[0]).path;
-    item.load = [members = std::move(members), needs_picture = *has_pictures_]() mutable {
-      return sample_of(std::move(members), needs_picture);
+    if (picture != nullptr && !*has_pictures_) {
+      return bad_input("{} is a picture, and the first samples of this WebDataset had none",
+                       item.path)
+          .with_remedy("If it is an archive of class folders, give --format archive.");
+    }
+    item.load = [this, members = std::move(members)]() mutable {
+      return sample_of(std::move(members), *has_pictures_, classes_);
     };
     return item;
   }
 
-  [[nodiscard]] SourceFacts facts(const std::set<Label>& labels) const override {
-    SourceFacts facts{.classes = classes_};
-    if (labels.size() > 1 && labels.contains(kNoLabel)) {
-      facts.warnings.emplace_back("some samples are without a label, which the loader gives as -1");
-    }
-    return facts;
+  [[nodiscard]] SourceFacts facts(const std::set<Label>& /*labels*/) const override {
+    return {.classes = classes_};
   }
   [[nodiscard]] std::uint64_t total_progress() const override { return reader_->total_progress(); }
 
  private:
   std::unique_ptr<ArchiveReader> reader_;
   std::vector<std::string> classes_;
+  std::uint64_t classes_stamp_;
   std::optional<bool> has_pictures_;
 };
 
 }  // namespace
 
-Result<bool> looks_like_webdataset(ArchiveReader& reader) {
+Result<bool> looks_like_webdataset(ArchiveReader& reader, bool has_class_list) {
   const ArchiveMember* first = TRY(reader.peek());
   if (first == nullptr || first->is_in_zip) return false;
   const std::vector<std::string> paths = TRY(first_paths(reader));
+  const auto is_flat = [](std::string_view path) { return !contains(path, '/'); };
+  if (is_named_like_a_shard(reader.archives().front().info.key) &&
+      (has_class_list || std::ranges::all_of(paths, is_flat))) {
+    return true;
+  }
   const auto is_typed = [](std::string_view path) {
     return type_by_extension(extension_of(path)) != FieldType::kBytes;
   };

@@ -13,10 +13,10 @@ inline constexpr const char* kLabelMember = "cls";
 inline constexpr const char* kKeyMember = "key";
 inline constexpr const char* kClassListFile = "classes.txt";
 
-/// Goes by the first members, and leaves them to be read.
-Result<bool> looks_like_webdataset(ArchiveReader& reader);
+/// Goes by the first shard's name and members, and leaves them to be read.
+Result<bool> looks_like_webdataset(ArchiveReader& reader, bool has_class_list);
 
-/// `classes` may be empty.
+/// `classes` name the labels that are numbers. There may be none.
 std::unique_ptr<Source> open_webdataset(std::unique_ptr<ArchiveReader> reader,
                                         std::vector<std::string> classes);
 

@@ -1,5 +1,7 @@
 #include "dataset/write/classes.h"
 
+#include <array>
+
 #include "base/text.h"
 #include "base/unicode.h"
 
@@ -15,12 +17,25 @@ Error unknown_class(const std::string& name, const std::vector<std::string>& cla
 
 }  // namespace
 
+Result<> check_class_name(std::string_view name) {
+  if (!trim(name).empty() && name.find_first_of("\r\n") == std::string_view::npos) return {};
+  return bad_input("a class needs a name of one line, not '{}'", name);
+}
+
+bool are_own_numbers(const std::vector<std::string>& classes) {
+  for (std::size_t i = 0; i < classes.size(); ++i) {
+    if (classes[i] != std::to_string(i)) return false;
+  }
+  return true;
+}
+
 Result<Numbering> number_classes(const std::set<Label>& labels, std::vector<std::string> classes,
                                  bool is_closed) {
-  const bool has_names = !classes.empty();
+  const bool has_names = is_closed || !are_own_numbers(classes);
   bool has_numbers = false;
   Numbering numbering;
   for (std::int32_t number = 0; const std::string& name : classes) {
+    TRY(check_class_name(name));
     if (!numbering.numbers.emplace(name, number++).second) {
       return bad_input("the class '{}' is listed twice", name);
     }
@@ -36,6 +51,7 @@ Result<Numbering> number_classes(const std::set<Label>& labels, std::vector<std:
       has_numbers |= *number >= 0;
     } else if (!numbering.numbers.contains(label)) {
       const auto& name = std::get<std::string>(label);
+      TRY(check_class_name(name));
       if (is_closed) return unknown_class(name, classes);
       if (!has_names && has_numbers) {
         return bad_input("some labels are numbers, and some are names such as '{}'", name)
@@ -50,12 +66,16 @@ Result<Numbering> number_classes(const std::set<Label>& labels, std::vector<std:
 }
 
 Result<std::vector<std::string>> parse_class_list(std::string_view bytes, std::string_view name) {
+  constexpr std::array kHeadings{"class", "classes", "class_name", "labels"};
   const std::string text = TRY(decode_text(bytes, name));
   std::vector<std::string> classes;
   for (const std::string_view line : split(text, '\n')) {
     if (!trim(line).empty()) classes.emplace_back(trim(line));
   }
-  if (classes.empty()) return bad_input("{} lists no classes", name);
+  if (!classes.empty() && contains(kHeadings, to_lower(classes.front()))) {
+    return bad_input("{}: '{}' looks like a heading", name, classes.front())
+        .with_remedy("List the names alone, one on each line.");
+  }
   return classes;
 }
 

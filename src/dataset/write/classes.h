@@ -21,7 +21,13 @@ struct Numbering {
 Result<Numbering> number_classes(const std::set<Label>& labels, std::vector<std::string> classes,
                                  bool is_closed);
 
-/// From a text with one name on each line.
+/// Refuses a name that could not stand on a line of its own.
+Result<> check_class_name(std::string_view name);
+
+/// Whether each is named by its own number, as when the labels came as numbers.
+bool are_own_numbers(const std::vector<std::string>& classes);
+
+/// From a text with one name on each line. It may have none.
 Result<std::vector<std::string>> parse_class_list(std::string_view bytes, std::string_view name);
 
 }  // namespace tuppence

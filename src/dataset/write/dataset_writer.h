@@ -27,6 +27,8 @@ class DatasetWriter {
   Result<Published> finish();
 
  private:
+  [[nodiscard]] std::string_view kind_of_label(const CheckedSample& sample) const;
+
   std::unique_ptr<Store> store_;
   std::vector<std::string> classes_;
   Lease lease_;
@@ -34,6 +36,7 @@ class DatasetWriter {
 
   std::mutex mutex_;
   std::optional<ShardWriter> shards_;
+  std::string_view label_kind_;  ///< Empty until a sample has had a label.
 };
 
 }  // namespace tuppence

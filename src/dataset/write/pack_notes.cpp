@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/tasks.h"
+#include "dataset/small_object.h"
 #include "store/content.h"
 
 template <>
@@ -23,8 +24,7 @@ TUPPENCE_JSON_FIELDS(PackNote, items, packed, fields, skipped);
 constexpr int kNoteFormat = 1;
 
 Result<PackNote> read_pack_note(const Store& store, const std::string& key) {
-  const std::string text = TRY(store.get(key));
-  return at(store.uri() + "/" + key, decode_stored<PackNote>(text, kNoteFormat));
+  return read_small_object<PackNote>(store, key, kNoteFormat);
 }
 
 PackNotes::PackNotes(Store& store, std::string_view identity)

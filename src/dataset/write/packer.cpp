@@ -130,6 +130,7 @@ Result<PackedSource> pack_source(Source& source, const PackOptions& options, Sto
                   }));
   PackedSource packed = TRY(std::move(packer).finish());
   TRY(settle_labels(store, packed));
+  append(packed.facts.warnings, packed.written.warnings());
   return packed;
 }
 

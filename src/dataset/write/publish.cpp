@@ -55,9 +55,17 @@ Result<std::optional<Published>> publish(Store& store, Lease& lease, Manifest ma
   draft.manifest = {TRY(put_content(store, text)), text.size()};
   draft.samples = manifest.samples();
   draft.bytes = {manifest.bytes()};
+  const Version before = find_version(store, "").value_or(Version{});
   auto version = TRY(publish_version(store, std::move(draft), after));
   if (!version) return std::nullopt;
-  return Published{pinned_uri(store, *version), *std::move(version), std::move(manifest)};
+  Published published{pinned_uri(store, *version), *version, std::move(manifest)};
+  if (version->edit_of == 0 && before.edit_of != 0 && before.number != version->number) {
+    published.warnings.push_back(
+        fmt::format("v{0} was an edit, and v{1} takes over nothing from it. To see what differs: "
+                    "tuppence data diff {2}@v{0} @v{1}",
+                    before.number, version->number, store.uri()));
+  }
+  return published;
 }
 
 }  // namespace tuppence

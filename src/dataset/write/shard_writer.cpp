@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/tasks.h"
+#include "base/text.h"
 #include "store/content.h"
 
 namespace tuppence {
@@ -12,6 +13,26 @@ std::set<Label> WrittenShards::labels() const {
   std::set<Label> all;
   for (const PackedShard& shard : shards) all.insert(shard.labels.begin(), shard.labels.end());
   return all;
+}
+
+std::vector<std::string> WrittenShards::warnings() const {
+  constexpr std::size_t kManyUnused = 10'000;
+  std::vector<std::string> found;
+  if (repeated_keys > 0) {
+    found.push_back(count_of(repeated_keys, "sample has", "samples have") +
+                    " the key of an earlier one; an edit of a key reaches all that have it");
+  }
+  std::set<Label> used = labels();
+  used.erase(kRemovedLabel);
+  if (used.size() > 1 && used.contains(kNoLabel)) {
+    found.emplace_back("some samples are without a label, which the loader gives as -1");
+  }
+  const auto* highest = used.empty() ? nullptr : std::get_if<std::int32_t>(&*used.rbegin());
+  if (highest != nullptr && std::cmp_greater(*highest, used.size() + kManyUnused)) {
+    found.push_back(fmt::format(
+        "labels that are numbers keep their values, so {} makes that many classes", *highest));
+  }
+  return found;
 }
 
 void ShardWriter::adopt(PackedShard shard, DataFields fields) {
@@ -25,6 +46,7 @@ Result<> ShardWriter::add(const CheckedSample& sample) {
     fields_ = fields_ ? TRY(merge_fields(*fields_, sample.fields)) : sample.fields;
   }
   builder_.add(sample);
+  key_checksums_.push_back(checksum(sample.key.key));
   return {};
 }
 
@@ -46,7 +68,9 @@ Result<> ShardWriter::end_shard(WhenStored then) {
 Result<WrittenShards> ShardWriter::finish() {
   if (!builder_.is_empty()) TRY(end_shard());
   TRY(wait_until_at_most(0));
-  return WrittenShards{std::move(stored_), fields_.value_or(DataFields{})};
+  std::ranges::sort(key_checksums_);
+  return WrittenShards{std::move(stored_), fields_.value_or(DataFields{}),
+                       std::ranges::unique(key_checksums_).size()};
 }
 
 Result<> ShardWriter::wait_until_at_most(std::size_t under_way) {

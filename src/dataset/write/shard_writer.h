@@ -18,7 +18,12 @@ struct WrittenShards {
   std::vector<PackedShard> shards;
   DataFields fields;
 
+  std::uint64_t repeated_keys = 0;
+
   [[nodiscard]] std::set<Label> labels() const;
+
+  /// Of what is allowed, but more often a mistake.
+  [[nodiscard]] std::vector<std::string> warnings() const;
 };
 
 /// For one thread. Nothing is visible to readers until a version names it. After a failure to
@@ -51,6 +56,7 @@ class ShardWriter {
   ShardSizes sizes_;
   ShardBuilder builder_;
   std::optional<DataFields> fields_;
+  std::vector<std::uint64_t> key_checksums_;
   std::vector<PackedShard> stored_;
   std::optional<Error> failure_;
   std::deque<std::future<Result<PackedShard>>> storing_;

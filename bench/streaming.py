@@ -96,7 +96,7 @@ def count_relabel(remote: Remote, uri: str, size: int, fixes: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photos", type=Path, help="class folders of real JPEG photographs")
-    parser.add_argument("--images", type=int, default=30_000)
+    parser.add_argument("--images", type=int, default=40_000)
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
     if not args.photos.is_dir():

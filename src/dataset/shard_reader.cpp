@@ -52,10 +52,15 @@ Result<std::string> ShardReader::object(const ObjectRef& ref, const std::stop_to
 
 Result<Blocks> ShardReader::blocks(const Shard& shard, std::span<const Extent> extents,
                                    const std::stop_token& stop) const {
-  // Not a string, which would first fill it with zeros.
-  const std::size_t bytes = extents.back().end() - extents.front().offset;
-  const std::span buffer(static_cast<char*>(::operator new(bytes)), bytes);
-  Blocks found{{buffer.data(), [](char* memory) { ::operator delete(memory); }}};
+  // Not a string, which would first fill it with zeros. It lies across pages as it does in the
+  // cache.
+  const std::uint64_t origin = extents.front().offset;
+  const std::size_t bytes = extents.back().end() - origin;
+  const std::shared_ptr<char> memory(static_cast<char*>(::operator new(bytes + kPageBytes)),
+                                     [](char* owned) { ::operator delete(owned); });
+  const std::size_t shift = (origin - reinterpret_cast<std::uintptr_t>(memory.get())) % kPageBytes;
+  const std::span buffer(memory.get() + shift, bytes);
+  Blocks found{memory};
 
   const std::vector<bool> sound =
       TRY(read(shard.data, extents, buffer, stop, [&](std::string_view block, auto offset) {
@@ -63,7 +68,7 @@ Result<Blocks> ShardReader::blocks(const Shard& shard, std::span<const Extent> e
       }));
   found.contents.reserve(extents.size());
   for (std::size_t i = 0; const auto& [offset, size] : extents) {
-    const std::string_view block(&buffer[offset - extents.front().offset], size);
+    const std::string_view block(&buffer[offset - origin], size);
     found.contents.push_back(sound[i++] ? Result<std::string_view>(content_of(block))
                                         : damaged(shard.data));
   }

@@ -66,8 +66,7 @@ TEST(Order, IsPinnedSoThatSavedStatesStayGood) {
   EXPECT_THAT(order.step_at({2, 40}).samples, testing::ElementsAre(795, 45, 735, 390));
   order.samples = 1'281'167;
   order.sample_bytes = 110'000;
-  EXPECT_THAT(order.step_at({2, 40}).samples,
-              testing::ElementsAre(447863, 772819, 91469, 73883));
+  EXPECT_THAT(order.step_at({2, 40}).samples, testing::ElementsAre(447863, 772819, 91469, 73883));
 }
 
 TEST(Order, DataStoredClassByClassGivesBatchesAsVariedAsAFullShuffle) {

@@ -17,7 +17,8 @@ namespace tuppence {
 namespace {
 
 constexpr const char* kFormatFolder = "v1";
-constexpr std::uint64_t kPageBytes = 4096;
+
+constexpr std::uint64_t kLeastDirectPages = 32;
 constexpr Bytes kDefaultLimit = gigabytes(100);
 constexpr Bytes kLeastFreeSpace = megabytes(500);  // Left for checkpoints and logs.
 
@@ -27,6 +28,10 @@ Bytes free_space(const File& file) {
   struct statvfs disk{};
   if (::fstatvfs(file.descriptor(), &disk) != 0) return {};
   return {disk.f_bavail * disk.f_frsize};
+}
+
+bool write_at(const File& file, std::uint64_t offset, std::string_view bytes) {
+  return ::lseek(file.descriptor(), offset, SEEK_SET) >= 0 && file.write(bytes);
 }
 
 /// The pages at either end are left out, as they are shared with neighbouring ranges.
@@ -123,10 +128,30 @@ bool DiskCache::write(const Digest& object, Bytes object_size, std::uint64_t off
   auto file = File::open(path, O_WRONLY);
   if (!file) file = admit(path, object_size);
   if (!file || free_space(*file) < kLeastFreeSpace) return false;
-  // Taking the room at once spares ext4 doing so page by page, which is a third of the write's
-  // cost.
-  ::fallocate(file->descriptor(), 0, offset, bytes.size());
-  return ::lseek(file->descriptor(), offset, SEEK_SET) >= 0 && file->write(bytes);
+
+  const std::uint64_t head = whole_pages({offset}).count - offset;
+  const std::uint64_t pages = bytes.size() > head ? (bytes.size() - head) / kPageBytes : 0;
+  if (pages < kLeastDirectPages ||
+      !write_past_page_cache(path, offset + head, bytes.substr(head, pages * kPageBytes))) {
+    return write_at(*file, offset, bytes);
+  }
+  const std::uint64_t tail = head + pages * kPageBytes;
+  return write_at(*file, offset, bytes.substr(0, head)) &&
+         write_at(*file, offset + tail, bytes.substr(tail));
+}
+
+/// Filling the page cache can take more CPU than the download itself. But it does absorb what the
+/// disk cannot take at once, so this declines when many writes are waiting.
+bool DiskCache::write_past_page_cache(const fs::path& path, std::uint64_t offset,
+                                      std::string_view bytes) {
+  constexpr int kMostWaiting = 24;
+  bool is_written = false;
+  if (++direct_writes_ <= kMostWaiting) {
+    const auto file = File::open(path, O_WRONLY | O_DIRECT);
+    is_written = file && write_at(*file, offset, bytes);
+  }
+  --direct_writes_;
+  return is_written;
 }
 
 Result<File> DiskCache::admit(const fs::path& path, Bytes size) {

@@ -9,6 +9,7 @@
 // and again, and evicting its own least recently used part would leave no hits at all.
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -20,6 +21,8 @@
 #include "store/store.h"
 
 namespace tuppence {
+
+inline constexpr std::uint64_t kPageBytes = 4096;
 
 struct CacheSettings {
   fs::path folder;
@@ -40,16 +43,19 @@ class DiskCache {
   /// Says whether `buffer` may now hold that range. The caller must check it.
   [[nodiscard]] bool read(const Digest& object, std::uint64_t offset, std::span<char> buffer) const;
 
-  /// Says whether the bytes were kept.
+  /// Says whether the bytes were kept. It costs least if their address and `offset` are equal
+  /// modulo kPageBytes.
   bool write(const Digest& object, Bytes object_size, std::uint64_t offset, std::string_view bytes);
 
  private:
+  bool write_past_page_cache(const fs::path& path, std::uint64_t offset, std::string_view bytes);
   Result<File> admit(const fs::path& path, Bytes size);
   Result<Bytes> take_stock();
   Bytes evict(Bytes wanted);
 
   fs::path folder_;
   Time opened_ = wall_time();
+  std::atomic<int> direct_writes_ = 0;
 
   std::mutex mutex_;
   std::optional<Bytes> limit_;

@@ -9,6 +9,7 @@ import sys
 import time
 import zlib
 from dataclasses import asdict, dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ class Task:
     options: dict[str, Any] = field(default_factory=dict)
     cpus: list[int] | None = None
     start_share: float = 0  # Of the epoch, at which a saved state resumes.
+    most_batches: int | None = None
     checksum: bool = False
 
 
@@ -69,7 +71,7 @@ def run(task: Task) -> Timing:
         loader.load_state_dict(state)
 
     first_batch, samples, checksum = 0.0, 0, 0
-    for batch in loader:
+    for batch in islice(loader, task.most_batches):
         first_batch = first_batch or time.perf_counter() - began
         samples += len(batch["index"])
         for values in batch.values() if task.checksum else ():

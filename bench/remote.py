@@ -9,7 +9,7 @@ import sys
 import urllib.request
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -44,7 +44,10 @@ class Remote:
     def pin(self, cpus: set[int]) -> None:
         for process_id in self.process_ids:
             for thread in Path(f"/proc/{process_id}/task").iterdir():
-                os.sched_setaffinity(int(thread.name), cpus)
+                with suppress(
+                    ProcessLookupError
+                ):  # The proxy's threads end with their connections.
+                    os.sched_setaffinity(int(thread.name), cpus)
 
 
 @contextmanager

@@ -6,55 +6,12 @@
 
 #include "base/tasks.h"
 #include "base/text.h"
+#include "dataset/addition.h"
 #include "dataset/dataset_uri.h"
-#include "dataset/pack.h"
 #include "dataset/shard_scan.h"
 
 namespace tuppence {
 namespace {
-
-using KeySet = std::unordered_set<std::string>;
-
-/// What `--add` has stored.
-struct Addition {
-  PackedSource packed;
-  KeySet keys;
-};
-
-std::uint64_t identity_of(const KeyEntry& entry) {
-  return Random{checksum(entry.key), entry.fingerprint}.next();
-}
-
-Result<Addition> store_addition(Store& store, Lease& lease, const PackNotes& notes,
-                                const Manifest& base, const Edit& edit,
-                                const PackOptions& options) {
-  const auto source =
-      TRY(open_source(*edit.add, {options.source.format, base.classes}, store.uri()));
-  std::vector<std::uint64_t> known;
-  TRY(scan_shards(store, base.shards, [&](const Shard& /*shard*/, const ShardRows& rows) {
-    for (std::size_t row = 0; row < rows.keys.size(); ++row) {
-      if (rows.labels[row] != kRemovedLabel &&
-          !edit.remove.contains(key_of_path(rows.keys[row].key))) {
-        known.push_back(identity_of(rows.keys[row]));
-      }
-    }
-    return Result<>();
-  }));
-  std::ranges::sort(known);
-
-  Addition addition{TRY(pack_source(*source, options, store, lease, notes, [&](auto& entry) {
-    return std::ranges::binary_search(known, identity_of(entry));
-  }))};
-  const auto& [written, facts, resumed, left_out] = addition.packed;
-  if (written.shards.empty() && left_out == 0) return nothing_to_pack(*edit.add, facts.skipped);
-  for (const auto& [shard, labels, choices] : written.shards) {
-    for (std::size_t row = 0; KeyEntry & entry : TRY(ShardReader(store).keys(shard))) {
-      if (labels[choices[row++]] != Label(kRemovedLabel))
-        addition.keys.insert(std::move(entry.key));
-    }
-  }
-  return addition;
-}
 
 /// A slip would otherwise make a class, so the likely ones are refused.
 Result<> check_new_class(const std::string& name, const std::vector<std::string>& classes) {

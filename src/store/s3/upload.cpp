@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "base/parallel.h"
 #include "base/random.h"
+#include "base/tasks.h"
 #include "base/text.h"
 #include "store/s3/download.h"
 
@@ -102,14 +102,7 @@ class Upload {
       etags[i] = header(reply.headers, "etag");
       return {};
     };
-    std::atomic<bool> has_failed = false;
-    Error first_error;
-    parallel_for(etags.size(), kPartsAtOnce, [&](std::size_t i) {
-      if (has_failed) return;
-      const auto sent = send_part(i);
-      if (!sent && !has_failed.exchange(true)) first_error = sent.error();
-    });
-    if (has_failed) return first_error;
+    TRY(try_parallel_for(etags.size(), kPartsAtOnce, send_part));
     return etags;
   }
 

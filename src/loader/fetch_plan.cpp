@@ -10,11 +10,23 @@ void FetchPlan::expect(std::uint64_t sample, std::uint64_t bytes, bool is_held) 
     unrequested_.emplace(sample, bytes);
   }
   expected_ += bytes;
+  ++samples_expected_;
+}
+
+/// The horizon, but nearer at first if samples are small: going through all that lie before it
+/// would put off the first batch by a third of a second.
+std::uint64_t FetchPlan::sight() const {
+  constexpr std::uint64_t kSamplesAtFirst = 40'000;
+  constexpr std::uint64_t kGrowth = 8;
+  if (samples_expected_ == 0) return limits_.horizon;
+  return std::min(limits_.horizon,
+                  expected_ / samples_expected_ * kSamplesAtFirst + kGrowth * used_);
 }
 
 std::optional<IndexRange> FetchPlan::next_request() {
   while (!coming_.empty() && !unrequested_.contains(coming_.front().sample)) coming_.pop_front();
-  if (coming_.empty() || coming_.front().due > used_ + limits_.lead) return std::nullopt;
+  const std::uint64_t lead = limits_.lead * sight() / limits_.horizon;
+  if (coming_.empty() || coming_.front().due > used_ + lead) return std::nullopt;
 
   constexpr std::uint64_t kRequestsToTriple = 64;
   const std::uint64_t enough =

@@ -31,7 +31,7 @@ class FetchPlan {
   explicit FetchPlan(FetchLimits limits = {}) : limits_(limits) {}
 
   /// Whether it should be told of more samples.
-  [[nodiscard]] bool can_see_further() const { return expected_ - used_ < limits_.horizon; }
+  [[nodiscard]] bool can_see_further() const { return expected_ - used_ < sight(); }
 
   /// The next sample that will be used. One that `is_held` from an earlier use needs no request.
   void expect(std::uint64_t sample, std::uint64_t bytes, bool is_held);
@@ -46,7 +46,10 @@ class FetchPlan {
     std::uint64_t due = 0;  ///< The bytes that are used before it.
   };
 
+  [[nodiscard]] std::uint64_t sight() const;
+
   FetchLimits limits_;
+  std::uint64_t samples_expected_ = 0;
   std::uint64_t expected_ = 0;
   std::uint64_t used_ = 0;
   std::uint64_t requested_ = 0;

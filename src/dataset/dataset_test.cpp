@@ -152,7 +152,7 @@ TEST_F(DatasetTest, AShardCutOrChangedAtAnyByteNeverGivesAWrongValue) {
   const auto read_all = [&]() -> Result<> {
     const auto dataset = TRY(Dataset::open(written.uri));
     for (std::uint64_t i = 0; i < 3; ++i)
-      TRY(dataset->key(i).and_then([&](auto) { return dataset->read(i); }));
+      TRY(dataset->key(i).and_then([&](const auto& /*key*/) { return dataset->read(i); }));
     return {};
   };
 

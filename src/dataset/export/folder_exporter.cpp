@@ -92,7 +92,7 @@ class FolderExporter final : public Exporter {
       std::string end = extension;
       if (!field.is_main_image()) {
         end = "." + file_extension_of(field, value->bytes);
-        if (end == extension) end = "." + field.name + end;
+        if (end == extension) end.insert(0, "." + field.name);
       } else if (extension.empty() && (stem != sample.key || !contains(stem, '/'))) {
         end = fmt::format(".{}", picture_extension(value->bytes).value_or("bin"));
       }

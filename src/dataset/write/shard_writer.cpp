@@ -76,8 +76,11 @@ Result<WrittenShards> ShardWriter::finish() {
 Result<> ShardWriter::wait_until_at_most(std::size_t under_way) {
   for (; !failure_ && storing_.size() > under_way; storing_.pop_front()) {
     auto stored = storing_.front().get();
-    if (stored) stored_.push_back(*std::move(stored));
-    if (!stored) failure_ = stored.error();
+    if (stored) {
+      stored_.push_back(*std::move(stored));
+    } else {
+      failure_ = stored.error();
+    }
   }
   if (failure_) return *failure_;
   return {};

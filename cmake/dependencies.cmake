@@ -42,7 +42,6 @@ tuppence_dependency(webp PACKAGE libwebp-dev HEADER webp/demux.h ARCHIVES webpde
 tuppence_dependency(xxhash PACKAGE libxxhash-dev HEADER xxhash.h ARCHIVES xxhash)
 tuppence_dependency(yaml PACKAGE libyaml-cpp-dev HEADER yaml-cpp/yaml.h ARCHIVES yaml-cpp
                     DEFINES YAML_CPP_STATIC_DEFINE)
-tuppence_dependency(zstd PACKAGE libzstd-dev HEADER zstd.h ARCHIVES zstd)
 
 if(TUPPENCE_TESTS)
   find_package(GTest REQUIRED)

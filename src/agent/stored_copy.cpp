@@ -7,10 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "agent/each_in_parallel.h"
 #include "agent/job_files.h"
 #include "base/folder.h"
 #include "base/json.h"
+#include "base/tasks.h"
 #include "base/unicode.h"
 #include "net/http.h"
 
@@ -107,7 +107,7 @@ Result<CopyIndex> upload_copy(Store& store, const std::string& key, const fs::pa
   if (found.empty()) return failure("{} is gone", folder.native());
 
   CopyIndex index{std::vector<StoredEntry>(found.size())};
-  TRY(each_in_parallel(found.size(), [&](std::size_t i) -> Result<> {
+  TRY(try_parallel_for(found.size(), kStoreCallsAtOnce, [&](std::size_t i) -> Result<> {
     const auto& [path, stamp] = found[i];
     StoredEntry& entry = index.entries[i] = TRY(describe(folder, path, stamp));
     if (stamp.type != fs::file_type::regular) return {};
@@ -143,10 +143,10 @@ Result<> download_copy(const Store& store, const std::string& key, const fs::pat
     for (std::size_t piece = 0; piece < pieces_in(entry); ++piece)
       pieces.emplace_back(&entry, piece);
   }
-  TRY(each_in_parallel(entries.size(), [&](std::size_t i) {
+  TRY(try_parallel_for(entries.size(), kStoreCallsAtOnce, [&](std::size_t i) {
     return entries[i].key.empty() ? Result<>{} : begin_file(store, entries[i], path_of(entries[i]));
   }));
-  TRY(each_in_parallel(pieces.size(), [&](std::size_t i) {
+  TRY(try_parallel_for(pieces.size(), kStoreCallsAtOnce, [&](std::size_t i) {
     const auto& [entry, piece] = pieces[i];
     return download_piece(store, *entry, piece, path_of(*entry));
   }));

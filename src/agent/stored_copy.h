@@ -11,6 +11,8 @@
 
 namespace tuppence {
 
+inline constexpr int kStoreCallsAtOnce = 8;  // Each may hold parts of a large file in memory.
+
 /// A file if it has a key, a link if it has a target, and otherwise an empty folder.
 struct StoredEntry {
   std::string path;  ///< This and the target are percent-encoded, since JSON holds only UTF-8.

@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "agent/each_in_parallel.h"
 #include "agent/shelf.h"
 #include "base/folder.h"
+#include "base/tasks.h"
 
 namespace tuppence {
 namespace {
@@ -44,7 +44,7 @@ Result<> StoredShelf::prune(int attempt) {
   };
   // Indexes go first, so that a copy that is half removed is never taken for whole.
   for (const std::string& name : whole) TRY(remove_unless_kept(key_of(name) + kIndexSuffix));
-  TRY(each_in_parallel(objects.size(),
+  TRY(try_parallel_for(objects.size(), kStoreCallsAtOnce,
                        [&](std::size_t i) { return remove_unless_kept(objects[i].key); }));
   return store_.is_remote() ? Result<>{} : remove_emptied(fs::path(store_.uri()) / kind_, attempt);
 }

@@ -66,12 +66,13 @@ Result<Collected> collect_garbage(Store& store, const GcOptions& options) {
   if (!TRY(lease.try_hold())) return Collected{.is_busy = true};
 
   const std::set<Digest> needed = TRY(needed_by_versions(store));
-  auto [unfinished, garbage] = TRY(find_unfinished(store, options.keep_unfinished));
+  const UnfinishedPacks unfinished = TRY(find_unfinished(store, options.keep_unfinished));
+  std::vector<ObjectInfo> garbage = unfinished.expired_notes;
   Collected collected;
   for (const ObjectInfo& object : TRY(store.list(kContentFolder))) {
     const auto digest = digest_in_key(object.key);
     if (!digest || needed.contains(*digest)) continue;
-    if (unfinished.contains(*digest)) {
+    if (unfinished.needed.contains(*digest)) {
       collected.kept_for_unfinished += object.size;
       continue;
     }
@@ -86,9 +87,8 @@ Result<Collected> collect_garbage(Store& store, const GcOptions& options) {
     return failure("gc stood still for too long, and a writer may have begun")
         .with_remedy("Run it again.");
   };
-  const std::vector<ObjectInfo>& leaving = garbage;
-  TRY(try_parallel_for(leaving.size(), store.useful_threads(), [&](std::size_t i) {
-    return while_held([&] { return store.remove(leaving[i].key); });
+  TRY(try_parallel_for(garbage.size(), store.useful_threads(), [&](std::size_t i) {
+    return while_held([&] { return store.remove(garbage[i].key); });
   }));
   TRY(while_held([&] { return store.remove_drafts(kContentFolder); }));
   return collected;

@@ -55,7 +55,8 @@ Result<std::optional<Published>> publish(Store& store, Lease& lease, Manifest ma
   draft.manifest = {TRY(put_content(store, text)), text.size()};
   draft.samples = manifest.samples();
   draft.bytes = {manifest.bytes()};
-  const Version before = find_version(store, "").value_or(Version{});
+  const bool is_edit = draft.edit_of != 0;
+  const Version before = is_edit ? Version{} : find_version(store, "").value_or(Version{});
   auto version = TRY(publish_version(store, std::move(draft), after));
   if (!version) return std::nullopt;
   Published published{pinned_uri(store, *version), *version, std::move(manifest)};

@@ -65,20 +65,18 @@ std::unique_ptr<Decoder> upright(std::unique_ptr<Decoder> decoder) {
   return std::make_unique<TurningDecoder>(std::move(decoder), orientation);
 }
 
-Result<EncodedImage> index_image(std::string bytes) {
+Result<std::string> index_image(std::string_view bytes) {
   thread_local Pixels library_buffer;
   thread_local Pixels indexed_buffer;
-  EncodedImage image{.bytes = std::move(bytes)};
-  const PixelView expected = TRY(decode_whole(image, library_buffer));
-  if (const auto header = read_common_jpeg_header(image.bytes)) {
-    image.entry_points = EntryPoints::find(*header);
-  }
-  if (image.entry_points.empty()) return image;
+  const PixelView expected = TRY(decode_whole({bytes}, library_buffer));
+  const auto header = read_common_jpeg_header(bytes);
+  std::string entry_points = header ? EntryPoints::find(*header) : "";
+  if (entry_points.empty()) return entry_points;
 
   // This one comparison settles every oddity, such as a file that is coded as RGB.
-  const auto indexed = decode_whole(image, indexed_buffer);
-  if (!indexed || !have_same_colours(*indexed, expected)) image.entry_points.clear();
-  return image;
+  const auto indexed = decode_whole({bytes, entry_points}, indexed_buffer);
+  if (!indexed || !have_same_colours(*indexed, expected)) entry_points.clear();
+  return entry_points;
 }
 
 }  // namespace tuppence

@@ -27,15 +27,15 @@ class Decoder {
   virtual Result<PixelView> decode(const Rect& part, Pixels& buffer) = 0;
 };
 
-/// Tells the format by the bytes. `image` must outlive the decoder.
+/// Tells the format by the bytes. They must outlive the decoder.
 Result<std::unique_ptr<Decoder>> open_image(const EncodedImage& image,
                                             const Kernels& kernels = usable_kernels().front());
 
 /// The same picture, turned as its orientation says. A part costs what it did, and one copy.
 std::unique_ptr<Decoder> upright(std::unique_ptr<Decoder> decoder);
 
-/// Decodes all of the picture, and fails if it is damaged. Adds the entry points that make its
-/// crops quicker to decode, if it can have them.
-Result<EncodedImage> index_image(std::string bytes);
+/// Decodes all of the picture, and fails if it is damaged. Gives the entry points that make its
+/// crops quicker to decode, which are empty if it can have none.
+Result<std::string> index_image(std::string_view bytes);
 
 }  // namespace tuppence

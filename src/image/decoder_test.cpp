@@ -58,14 +58,14 @@ TEST(EntryPoints, GiveTheLibrarysPixelsForAnyCropOnEveryInstructionSet) {
     SCOPED_TRACE(seed);
     Random random{seed};
     const Size size = indexable_size(random);
-    const EncodedImage image = must(index_image(make_jpeg(size, seed, common_style(random))));
+    const PackedImage image(make_jpeg(size, seed, common_style(random)));
     ASSERT_FALSE(image.entry_points.empty());
     ASSERT_LE(image.entry_points.size(), image.bytes.size() / 24);
 
     const Rect part = random_part(size, random);
     const auto expected = part_of_whole(image.bytes, size, part);
     for (const Kernels& kernels : usable_kernels())
-      ASSERT_EQ(decode(image, part, kernels), expected) << kernels.name;
+      ASSERT_EQ(decode(image.view(), part, kernels), expected) << kernels.name;
   }
 }
 
@@ -81,8 +81,7 @@ TEST(EntryPoints, ServeAnyCropOfATurnedPicture) {
     Random random{seed};
     const Size size = indexable_size(random);
     const auto number = static_cast<char>(1 + seed % 8);
-    const EncodedImage image =
-        must(index_image(with_orientation(make_jpeg(size, seed, common_style(random)), number)));
+    const PackedImage image(with_orientation(make_jpeg(size, seed, common_style(random)), number));
     ASSERT_FALSE(image.entry_points.empty());
 
     Pixels buffer;
@@ -90,7 +89,7 @@ TEST(EntryPoints, ServeAnyCropOfATurnedPicture) {
     const EncodedImage plain{image.bytes};
     Orientation::numbered(number).turn(
         must(must(open_image(plain))->decode(Rect::all_of(size), buffer)), whole);
-    const auto decoder = upright(must(open_image(image)));
+    const auto decoder = upright(must(open_image(image.view())));
     ASSERT_EQ(decoder->size(), whole.view().size);
     const Rect part = random_part(decoder->size(), random);
     ASSERT_EQ(rgb_of(must(decoder->decode(part, buffer))), rgb_of(whole.view().crop(part)));
@@ -100,7 +99,7 @@ TEST(EntryPoints, ServeAnyCropOfATurnedPicture) {
 TEST(EntryPoints, AreLeftOutWhereOnlyTheLibraryIsRight) {
   for (const JpegStyle& style : {JpegStyle{.progressive = true}, JpegStyle{.chroma_across = 4},
                                  JpegStyle{.coded_as_rgb = true}}) {
-    EXPECT_TRUE(must(index_image(make_jpeg({300, 40}, 1, style))).entry_points.empty());
+    EXPECT_TRUE(must(index_image(make_jpeg({300, 40}, 1, style))).empty());
   }
 }
 
@@ -110,9 +109,9 @@ TEST(EntryPoints, AnyDamageToThemOrThePictureIsAnErrorOrAPictureButNeverACrash) 
   for (std::uint64_t seed = 0; seed < 50; ++seed) {
     Random random{seed};
     const Size size = indexable_size(random);
-    const EncodedImage sound = must(index_image(make_jpeg(size, seed, common_style(random))));
+    const PackedImage sound(make_jpeg(size, seed, common_style(random)));
     for (int trial = 0; trial < 300; ++trial) {
-      EncodedImage image = sound;
+      PackedImage image = sound;
       std::string& victim = trial % 3 == 0 ? image.entry_points : image.bytes;
       const int reach = trial % 3 == 1 ? 700 : static_cast<int>(victim.size());  // 700: the header.
       for (int i = random.below(3); i >= 0; --i)
@@ -120,7 +119,7 @@ TEST(EntryPoints, AnyDamageToThemOrThePictureIsAnErrorOrAPictureButNeverACrash) 
       if (trial % 10 == 0) victim.resize(random.below(reach));
 
       Pixels buffer;
-      const auto decoded = open_image(image).and_then([&](const auto& decoder) {
+      const auto decoded = open_image(image.view()).and_then([&](const auto& decoder) {
         return decoder->decode(random_part(decoder->size(), random), buffer);
       });
       errors += decoded ? 0 : 1;

@@ -6,6 +6,7 @@
 #include <jpeglib.h>
 
 #include "base/random.h"
+#include "image/decoder.h"
 
 namespace tuppence {
 
@@ -56,6 +57,9 @@ std::string make_jpeg(Size size, std::uint64_t seed, const JpegStyle& style) {
   std::free(bytes);
   return encoded;
 }
+
+PackedImage::PackedImage(std::string file)
+    : bytes(std::move(file)), entry_points(index_image(bytes).value()) {}
 
 std::vector<std::uint8_t> rgb_of(const PixelView& view) {
   std::vector<std::uint8_t> rgb;

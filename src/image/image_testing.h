@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "image/encoded_image.h"
 #include "image/pixels.h"
 
 namespace tuppence {
@@ -23,6 +24,15 @@ struct JpegStyle {
 Pixels make_pixels(Size size, std::uint64_t seed);
 
 std::string make_jpeg(Size size, std::uint64_t seed, const JpegStyle& style = {});
+
+/// A picture as packing leaves it.
+struct PackedImage {
+  explicit PackedImage(std::string file);
+  [[nodiscard]] EncodedImage view() const { return {bytes, entry_points}; }
+
+  std::string bytes;
+  std::string entry_points;
+};
 
 /// Red, green and blue of each pixel, row by row.
 std::vector<std::uint8_t> rgb_of(const PixelView& view);

@@ -6,8 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "image/decoder.h"
-#include "image/kernels.h"
+#include "image/resampler.h"
 #include "image/transforms.h"
 
 namespace tuppence {
@@ -16,10 +15,10 @@ namespace tuppence {
 class Renderer {
  public:
   explicit Renderer(Recipe recipe, const Kernels& kernels = usable_kernels().front())
-      : recipe_(std::move(recipe)), kernels_(kernels) {}
+      : recipe_(std::move(recipe)), kernels_(kernels), resampler_(kernels) {}
 
-  /// Reads the header, makes every random choice, and gives the size of the output. `encoded` must
-  /// last until `render` has returned.
+  /// Reads the header, makes every random choice, and gives the size of the output. The bytes
+  /// must last until `render` has returned.
   Result<Size> prepare(const EncodedImage& encoded, Random random);
 
   /// Writes the prepared picture in the shape (3, height, width), as bytes, or as floats if the
@@ -28,17 +27,15 @@ class Renderer {
 
  private:
   Result<> run_stage(std::size_t index, const Planes& out);
-  Planes scratch_planes(Size size);
+  Planes scratch_planes(std::size_t index, Size size);
 
   Recipe recipe_;
   Kernels kernels_;
   std::unique_ptr<Decoder> decoder_;
   Framing framing_;
-  Taps across_;
-  Taps down_;
-  Pixels input_;
-  Pixels resized_across_;
-  std::vector<std::uint8_t> planes_;
+  Resampler resampler_;
+  Planes between_;
+  std::array<std::vector<std::uint8_t>, 2> planes_;
 };
 
 }  // namespace tuppence

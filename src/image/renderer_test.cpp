@@ -35,13 +35,14 @@ TEST(Renderer, EveryInstructionSetGivesTheReferencesBytes) {
     Random random{seed};
     const Size size = random_size(random, 150);
     const int chroma = 1 + random.below(2);
-    const EncodedImage jpeg = must(index_image(make_jpeg(size, seed, {chroma, chroma})));
+    const PackedImage jpeg(make_jpeg(size, seed, {chroma, chroma}));
     Recipe recipe;
     for (int i = random.below(4); i > 0; --i) recipe.geometry.push_back(random_transform(random));
 
-    const Values expected = render(jpeg, recipe, kReferenceKernels);
+    const Values expected = render(jpeg.view(), recipe, kReferenceKernels);
     for (const Kernels& kernels : usable_kernels()) {
-      ASSERT_EQ(render(jpeg, recipe, kernels), expected) << kernels.name << ", seed " << seed;
+      ASSERT_EQ(render(jpeg.view(), recipe, kernels), expected)
+          << kernels.name << ", seed " << seed;
     }
   }
 }
@@ -49,7 +50,7 @@ TEST(Renderer, EveryInstructionSetGivesTheReferencesBytes) {
 TEST(Taps, AddUpToOneAtAnyScale) {
   Taps taps;
   for (const auto& [from, to] : {std::pair{1, 500}, {500, 1}, {60'000, 3}, {333, 224}, {7, 7}}) {
-    taps.compute({from, to, 0, to});
+    taps.compute({0, from, to, 0, to});
     EXPECT_EQ(taps.source_length, from);
     for (int i = 0; i < to; ++i) {
       ASSERT_EQ(std::reduce(taps.weights_of(i), taps.weights_of(i) + taps.count, 0),

@@ -6,15 +6,19 @@
 namespace tuppence {
 namespace {
 
-/// A triangle over one output pixel, widened when shrinking so that no source pixel is skipped.
-class Triangle {
+double scale_of(const Axis& axis) {
+  return static_cast<double>(axis.source_length) / axis.scaled_length;
+}
+
+/// A filter over one output pixel, widened when shrinking so that no source pixel is skipped.
+class Window {
  public:
-  Triangle(const Axis& axis, int output) {
-    const double scale = static_cast<double>(axis.source_length) / axis.scaled_length;
-    radius_ = std::max(scale, 1.0);
-    centre_ = (axis.begin + output + 0.5) * scale - 0.5;
-    begin_ = std::max(0, static_cast<int>(centre_ - radius_ + 1));
-    end_ = std::min(axis.source_length, static_cast<int>(std::ceil(centre_ + radius_)));
+  Window(const Axis& axis, int output) : is_cubic_(axis.filter == Filter::kBicubic) {
+    width_ = std::max(scale_of(axis), 1.0);
+    const double radius = is_cubic_ ? 2 * width_ : width_;
+    centre_ = (axis.begin + output + 0.5) * scale_of(axis) - 0.5;
+    begin_ = std::max(0, static_cast<int>(centre_ - radius + 1));
+    end_ = std::min(axis.source_length, static_cast<int>(std::ceil(centre_ + radius)));
   }
 
   [[nodiscard]] int begin() const { return begin_; }
@@ -37,10 +41,15 @@ class Triangle {
   }
 
  private:
-  [[nodiscard]] double height(int x) const { return radius_ - std::abs(x - centre_); }
+  [[nodiscard]] double height(int x) const {
+    const double d = std::abs(x - centre_) / width_;
+    if (!is_cubic_) return 1 - d;
+    return d < 1 ? (1.5 * d - 2.5) * d * d + 1 : ((2.5 - 0.5 * d) * d - 4) * d + 2;
+  }
 
+  bool is_cubic_;
   double centre_;
-  double radius_;
+  double width_;
   int begin_;
   int end_;
 };
@@ -48,24 +57,39 @@ class Triangle {
 }  // namespace
 
 void Taps::compute(const Axis& axis) {
-  source_begin = Triangle(axis, 0).begin();
-  source_length = Triangle(axis, axis.length - 1).end() - source_begin;
+  first.resize(axis.length);
+  if (axis.filter == Filter::kNearest) {
+    double centre = scale_of(axis) / 2;
+    for (int i = 0; i < axis.begin; ++i) centre += scale_of(axis);
+    const int origin = static_cast<int>(centre);
+    count = 2;
+    weights.assign(first.size() * count, 0);
+    for (int i = 0; i < axis.length; ++i, centre += scale_of(axis)) {
+      first[axis.reversed ? axis.length - 1 - i : i] = static_cast<int>(centre) - origin;
+      source_length = static_cast<int>(centre) - origin + 1;
+      weights[2 * i] = 1 << kWeightBits;
+    }
+    source_begin = axis.source_begin + origin;
+    return;
+  }
+  const int origin = Window(axis, 0).begin();
+  source_begin = axis.source_begin + origin;
+  source_length = Window(axis, axis.length - 1).end() - origin;
   count = 0;
   for (int i = 0; i < axis.length; ++i) {
-    const Triangle triangle(axis, i);
-    count = std::max(count, triangle.end() - triangle.begin());
+    const Window window(axis, i);
+    count = std::max(count, window.end() - window.begin());
   }
   count += count % 2;
 
-  first.resize(axis.length);
   weights.assign(first.size() * count, 0);
   const int last_start = std::max(0, source_length - count);
   for (int i = 0; i < axis.length; ++i) {
-    const Triangle triangle(axis, i);
+    const Window window(axis, i);
     const std::size_t output = axis.reversed ? axis.length - 1 - i : i;
-    const int start = triangle.begin() - source_begin;
+    const int start = window.begin() - origin;
     first[output] = std::min(start, last_start);
-    triangle.write_weights(&weights[output * count + start - first[output]]);
+    window.write_weights(&weights[output * count + start - first[output]]);
   }
 }
 

@@ -1,21 +1,13 @@
-// The weights of an antialiased bilinear resize along one axis: Pillow's filter, which torchvision
+// The weights of an antialiased resize along one axis: Pillow's filters, which torchvision
 // follows. They are integers, so that every CPU gives the same pixels.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-namespace tuppence {
+#include "image/axis.h"
 
-/// A line of `source_length` pixels is resized to `scaled_length`, and of that, `length` pixels
-/// from `begin` are wanted.
-struct Axis {
-  int source_length = 0;
-  int scaled_length = 0;
-  int begin = 0;
-  int length = 0;
-  bool reversed = false;
-};
+namespace tuppence {
 
 inline constexpr int kWeightBits = 14;
 

@@ -72,7 +72,6 @@ bool Pipeline::front_is_ready() const {
 void Pipeline::work(const std::stop_token& stop) {
   pthread_setname_np(pthread_self(), "tuppence-loader");
   Renderer renderer(options_.recipe);
-  EncodedImage encoded;
 
   std::unique_lock lock(mutex_);
   Slot* slot = nullptr;
@@ -80,7 +79,7 @@ void Pipeline::work(const std::stop_token& stop) {
          !stop.stop_requested()) {
     const std::size_t place = slot->claimed++;
     lock.unlock();
-    const Result<> loaded = load_sample(*slot, place, renderer, encoded, stop);
+    const Result<> loaded = load_sample(*slot, place, renderer, stop);
     lock.lock();
     if (!loaded && !slot->error) slot->error = loaded.error();
     if (++slot->finished == slot->step.samples.size()) has_batch_.notify_one();
@@ -88,12 +87,12 @@ void Pipeline::work(const std::stop_token& stop) {
 }
 
 Result<> Pipeline::load_sample(Slot& slot, std::size_t place, Renderer& renderer,
-                               EncodedImage& encoded, const std::stop_token& stop) try {
+                               const std::stop_token& stop) try {
   const std::uint64_t sample = slot.step.samples[place];
   const auto stored = read_ahead_ ? read_ahead_->take(sample, stop) : dataset_->read(sample);
   // A store that has just failed would only keep us waiting again for the sample's key.
   if (!stored && read_ahead_) return stored.error();
-  const Result<> done = stored ? unpack(*stored, slot, place, renderer, encoded) : stored.error();
+  const Result<> done = stored ? unpack(*stored, slot, place, renderer) : stored.error();
   if (done) return {};
   return done.error().at(dataset_->key(sample).value_or(fmt::format("sample {}", sample)));
 } catch (const std::bad_alloc&) {
@@ -101,7 +100,7 @@ Result<> Pipeline::load_sample(Slot& slot, std::size_t place, Renderer& renderer
 }
 
 Result<> Pipeline::unpack(const StoredSample& stored, Slot& slot, std::size_t place,
-                          Renderer& renderer, EncodedImage& encoded) {
+                          Renderer& renderer) {
   slot.batch.labels[place] = stored.label;
   for (std::size_t field = 0; field < field_tags_.size(); ++field) {
     if (const auto value = find_value(stored.record, field_tags_[field])) {
@@ -112,10 +111,8 @@ Result<> Pipeline::unpack(const StoredSample& stored, Slot& slot, std::size_t pl
 
   const auto picture = find_value(stored.record, field_tag(kImageField));
   if (!picture) return failure("its record has no picture");
-  encoded.bytes = picture->bytes;
-  encoded.entry_points = picture->entry_points;
   const Random random = options_.order.augmentation_of(slot.step.epoch, slot.step.draws[place]);
-  const Size size = TRY(renderer.prepare(encoded, random));
+  const Size size = TRY(renderer.prepare({picture->bytes, picture->entry_points}, random));
   return renderer.render(TRY(room_for_picture(slot, place, size)));
 }
 

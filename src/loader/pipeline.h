@@ -57,10 +57,9 @@ class Pipeline {
   Slot* slot_with_work();
   [[nodiscard]] bool front_is_ready() const;
   void work(const std::stop_token& stop);
-  Result<> load_sample(Slot& slot, std::size_t place, Renderer& renderer, EncodedImage& encoded,
+  Result<> load_sample(Slot& slot, std::size_t place, Renderer& renderer,
                        const std::stop_token& stop);
-  Result<> unpack(const StoredSample& stored, Slot& slot, std::size_t place, Renderer& renderer,
-                  EncodedImage& encoded);
+  Result<> unpack(const StoredSample& stored, Slot& slot, std::size_t place, Renderer& renderer);
   Result<std::byte*> room_for_picture(Slot& slot, std::size_t place, Size size);
 
   std::shared_ptr<const Dataset> dataset_;

@@ -25,17 +25,17 @@ Result<> check_field_name(std::string_view name, const DataFields& earlier) {
   return bad_input("the field '{}' is given twice", name);
 }
 
-Result<> add_value(FieldValue value, CheckedSample& sample) {
+Result<> add_value(const FieldValue& value, CheckedSample& sample) {
   DataField& field = sample.fields.emplace_back(DataField{value.name, value.type});
   const std::uint32_t tag = field_tag(value.name);
   sample.key.fingerprint += Random{tag, checksum(value.bytes)}.next();
 
-  EncodedImage stored{.bytes = std::move(value.bytes)};
-  if (value.type == FieldType::kImage) stored = TRY(index_image(std::move(stored.bytes)));
-  if (value.type == FieldType::kArray) field.array_header = TRY(read_npy_header(stored.bytes));
-  if (value.type == FieldType::kText && !is_utf8(stored.bytes)) return bad_input("not UTF-8 text");
-  if (value.type == FieldType::kJson && !Json::accept(stored.bytes)) return bad_input("not JSON");
-  append_value(sample.record, tag, {stored.bytes, stored.entry_points});
+  std::string entry_points;
+  if (value.type == FieldType::kImage) entry_points = TRY(index_image(value.bytes));
+  if (value.type == FieldType::kArray) field.array_header = TRY(read_npy_header(value.bytes));
+  if (value.type == FieldType::kText && !is_utf8(value.bytes)) return bad_input("not UTF-8 text");
+  if (value.type == FieldType::kJson && !Json::accept(value.bytes)) return bad_input("not JSON");
+  append_value(sample.record, tag, {value.bytes, entry_points});
   return {};
 }
 
@@ -61,11 +61,10 @@ Result<CheckedSample> check_sample(Sample sample) {
   TRY(check_sample_size(size));
 
   CheckedSample checked{.key = {std::move(sample.key)}, .label = std::move(sample.label)};
-  for (FieldValue& value : sample.values) {
-    const std::string name = value.name;
-    TRY(check_field_name(name, checked.fields));
-    const Result<> added = add_value(std::move(value), checked);
-    if (!added) return name == kImageField ? added.error() : added.error().at(name);
+  for (const FieldValue& value : sample.values) {
+    TRY(check_field_name(value.name, checked.fields));
+    const Result<> added = add_value(value, checked);
+    if (!added) return value.name == kImageField ? added.error() : added.error().at(value.name);
   }
   return checked;
 }

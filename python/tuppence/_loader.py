@@ -16,7 +16,8 @@ from tuppence import _native, _ranks, _reporting
 from tuppence._batch import Arrays, Contents
 from tuppence._dataset import Dataset
 from tuppence._errors import InputError
-from tuppence.transforms import Normalize, Transform, describe
+from tuppence.transforms import Normalize, Transform
+from tuppence.transforms._transform import describe
 
 BatchT = TypeVar("BatchT")
 

@@ -8,7 +8,7 @@ Result<Size> Renderer::prepare(const EncodedImage& encoded, Random random) {
   decoder_ = TRY(open_image(encoded, kernels_));
   if (recipe_.exif_rotation) decoder_ = upright(std::move(decoder_));
   framing_.reset(decoder_->size());
-  for (const GeometricTransform& transform : recipe_.geometry) {
+  for (const Transform& transform : recipe_.transforms) {
     std::visit([&](const auto& step) { step.apply(framing_, random); }, transform);
   }
   for (const Stage& stage : framing_.stages()) TRY(check_pixel_limit(stage.window.size()));

@@ -21,7 +21,7 @@ Size random_size(Random& random, int most) {
   return {1 + random.below(most), 1 + random.below(most)};
 }
 
-GeometricTransform random_transform(Random& random) {
+Transform random_transform(Random& random) {
   switch (random.below(4)) {
     case 0: return RandomResizedCrop{random_size(random, 70)};
     case 1: return RandomHorizontalFlip{};
@@ -37,7 +37,7 @@ TEST(Renderer, EveryInstructionSetGivesTheReferencesBytes) {
     const int chroma = 1 + random.below(2);
     const PackedImage jpeg(make_jpeg(size, seed, {chroma, chroma}));
     Recipe recipe;
-    for (int i = random.below(4); i > 0; --i) recipe.geometry.push_back(random_transform(random));
+    for (int i = random.below(4); i > 0; --i) recipe.transforms.push_back(random_transform(random));
 
     const Values expected = render(jpeg.view(), recipe, kReferenceKernels);
     for (const Kernels& kernels : usable_kernels()) {

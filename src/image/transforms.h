@@ -59,12 +59,11 @@ struct Normalize {
   void apply(std::span<const std::uint8_t> planes, float* out) const;
 };
 
-using GeometricTransform =
-    std::variant<RandomResizedCrop, RandomHorizontalFlip, Resize, CenterCrop>;
+using Transform = std::variant<RandomResizedCrop, RandomHorizontalFlip, Resize, CenterCrop>;
 
 /// All that is done to each picture.
 struct Recipe {
-  std::vector<GeometricTransform> geometry;
+  std::vector<Transform> transforms;
   std::optional<Normalize> normalize;
   bool exif_rotation = true;  ///< Whether a picture is first turned as its EXIF orientation says.
 

@@ -2,14 +2,10 @@
 
 #include "base/host.h"
 #include "base/json.h"
+#include "image/transforms_json.h"
 
 namespace tuppence {
 
-TUPPENCE_JSON_FIELDS(Size, width, height);
-TUPPENCE_JSON_FIELDS(RandomResizedCrop, size, scale, ratio);
-TUPPENCE_JSON_FIELDS(RandomHorizontalFlip, p);
-TUPPENCE_JSON_FIELDS(Resize, size, short_side, max_size);
-TUPPENCE_JSON_FIELDS(CenterCrop, size);
 TUPPENCE_JSON_FIELDS(Normalize, mean, std);
 TUPPENCE_JSON_NAMED(Shuffle, kShuffleNames);
 TUPPENCE_JSON_FIELDS(Order, global_batch_size, shuffle, drop_last, seed, rank, world_size);
@@ -38,28 +34,16 @@ struct Request {
 TUPPENCE_JSON_FIELDS(Request, order, balance, wants_pictures, image, exif_rotation, fields, threads,
                      ranks_on_node, prefetch);
 
-template <class Transform>
-Result<> add(const Json& json, Recipe& recipe) {
-  const auto transform = TRY(json_as<Transform>(json));
-  TRY(transform.check());
-  if constexpr (std::is_same_v<Transform, Normalize>) {
-    recipe.normalize = transform;
-  } else {
-    recipe.geometry.emplace_back(transform);
-  }
-  return {};
-}
-
 Result<> add_by_name(std::string_view name, const Json& json, Recipe& recipe) {
   if (recipe.normalize) {
     return bad_input("it comes after Normalize").with_remedy("Put Normalize last, and once.");
   }
-  if (name == "CenterCrop") return add<CenterCrop>(json, recipe);
-  if (name == "Normalize") return add<Normalize>(json, recipe);
-  if (name == "RandomHorizontalFlip") return add<RandomHorizontalFlip>(json, recipe);
-  if (name == "RandomResizedCrop") return add<RandomResizedCrop>(json, recipe);
-  if (name == "Resize") return add<Resize>(json, recipe);
-  return bad_input("there is no such transform");
+  if (name != "Normalize") {
+    recipe.transforms.push_back(TRY(parse_transform(json)));
+    return {};
+  }
+  recipe.normalize = TRY(json_as<Normalize>(json));
+  return recipe.normalize->check();
 }
 
 }  // namespace

@@ -94,7 +94,7 @@ loader_state = _fallible("loader_state", c_void_p, _OUT)
 loader_restore = _fallible("loader_restore", c_void_p, c_char_p)
 loader_wait = _fallible("loader_wait", c_void_p, POINTER(c_bool))
 loader_next = _fallible("loader_next", c_void_p, _OUT)
-writer_open = _fallible("writer_open", c_char_p, c_char_p, _OUT)
+writer_open = _fallible("writer_open", c_char_p, c_char_p, c_char_p, c_char_p, _OUT)
 writer_add = _fallible(
     "writer_add", c_void_p, c_char_p, c_char_p, c_int64, POINTER(Value), c_size_t
 )

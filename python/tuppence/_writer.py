@@ -34,14 +34,25 @@ class Writer:
         uri: The dataset: a folder, or s3://BUCKET/PREFIX.
         classes: The names of the labels, in order, such as another Dataset's `classes`. By default
             they are the names that the samples give, sorted.
+        max_side: Lossy: an "image" with a longer side than this is shrunk to it, turned upright
+            and stored as a JPEG. Other fields stay as they are.
+        quality: Of those JPEGs, from 1 to 100. The default is 90.
     """
 
-    def __init__(self, uri: str | os.PathLike[str], classes: Iterable[str] | None = None) -> None:
+    def __init__(
+        self,
+        uri: str | os.PathLike[str],
+        classes: Iterable[str] | None = None,
+        *,
+        max_side: int | None = None,
+        quality: int | None = None,
+    ) -> None:
         if isinstance(classes, str):
             raise InputError("classes must be a list of names, not one string")
         names = json.dumps([str(name) for name in classes] if classes is not None else [])
         self._handle: _native.Handle | None = _native.Handle(_native.writer_free)
-        _native.writer_open(os.fsencode(uri), names.encode(), self._handle.pointer)
+        shrinking = (None if n is None else str(n).encode() for n in (max_side, quality))
+        _native.writer_open(os.fsencode(uri), names.encode(), *shrinking, self._handle.pointer)
         self._address = os.fspath(uri)
         self._numbers = itertools.count()
         self._uri: str | None = None

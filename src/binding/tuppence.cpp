@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "dataset/format/record.h"
 #include "dataset/write/dataset_writer.h"
+#include "dataset/write/shrinking.h"
 #include "loader/loader_json.h"
 
 using namespace tuppence;
@@ -181,12 +182,17 @@ TuppenceError* tuppence_loader_next(TuppenceLoader* loader, TuppenceBatch** batc
   });
 }
 
-TuppenceError* tuppence_writer_open(const char* uri, const char* classes, TuppenceWriter** writer) {
+TuppenceError* tuppence_writer_open(const char* uri, const char* classes, const char* max_side,
+                                    const char* quality, TuppenceWriter** writer) {
   return guarded([&]() -> Result<> {
     auto names = TRY(parse_json_as<std::vector<std::string>>(classes));
     TRY(number_classes({}, names, /*is_closed=*/true));
+    const auto given = [](const char* text) {
+      return text != nullptr ? std::optional<std::string_view>(text) : std::nullopt;
+    };
+    const auto shrinking = TRY(parse_shrinking(given(max_side), given(quality)));
     auto store = TRY(open_destination(uri));
-    *writer = new TuppenceWriter{{std::move(store), std::move(names)}};
+    *writer = new TuppenceWriter{{std::move(store), std::move(names), {}, shrinking}};
     return {};
   });
 }

@@ -83,8 +83,9 @@ TuppenceError* tuppence_loader_wait(TuppenceLoader* loader, bool* ready);
 /// Gives null at the end of an epoch.
 TuppenceError* tuppence_loader_next(TuppenceLoader* loader, TuppenceBatch** batch);
 
-/// `classes` is a JSON list.
-TuppenceError* tuppence_writer_open(const char* uri, const char* classes, TuppenceWriter** writer);
+/// `classes` is a JSON list. `max_side` and `quality` are decimal text, or null.
+TuppenceError* tuppence_writer_open(const char* uri, const char* classes, const char* max_side,
+                                    const char* quality, TuppenceWriter** writer);
 
 /// The label is `class_name`, or `label` if that is null.
 TuppenceError* tuppence_writer_add(TuppenceWriter* writer, const char* key, const char* class_name,

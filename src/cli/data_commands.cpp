@@ -1,5 +1,6 @@
 #include "cli/data_commands.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text.h"
@@ -29,6 +30,18 @@ std::string fields_text(const DataFields& fields) {
     parts.push_back(field.is_main_image()
                         ? field.name
                         : fmt::format("{} ({})", field.name, kFieldTypeNames.of(field.type)));
+  }
+  return join(parts, ", ");
+}
+
+std::string shrunk_text(const Manifest& manifest) {
+  const bool is_exact = std::ranges::none_of(manifest.shards, [](const Shard& shard) {
+    return shard.shrunk && shard.samples < shard.rows;
+  });
+  std::vector<std::string> parts;
+  for (const auto& [max_side, quality, pictures] : manifest.shrunk()) {
+    parts.push_back(fmt::format("{}{} shrunk to {} pixels at quality {}", is_exact ? "" : "up to ",
+                                count_of(pictures, "picture"), max_side, quality));
   }
   return join(parts, ", ");
 }

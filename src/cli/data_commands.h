@@ -6,6 +6,7 @@
 
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "dataset/format/manifest.h"
 #include "dataset/progress.h"
 #include "dataset/versions.h"
 
@@ -31,5 +32,8 @@ ReportProgress shown_on(ProgressBar& bar);
 
 /// "image, boxes (array)".
 std::string fields_text(const DataFields& fields);
+
+/// "3 pictures shrunk to 512 pixels at quality 90".
+std::string shrunk_text(const Manifest& manifest);
 
 }  // namespace tuppence

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/data_commands.h"
+#include "dataset/write/shrinking.h"
 #include "job/job_values.h"
 
 namespace tuppence {
@@ -23,7 +24,10 @@ std::vector<Parameter> with_source_parameters(std::vector<Parameter> own) {
                "The source's: folder, csv, jsonl, archive or webdataset. Default: by its content",
                "FORMAT"},
               {Kind::kFlag, "--strict", "Fail at a damaged sample, instead of skipping it"},
-              {Kind::kOptional, "--threads", "Default: all usable CPUs", "N"}});
+              {Kind::kOptional, "--threads", "Default: all usable CPUs", "N"},
+              {Kind::kOptional, "--max-side",
+               "Lossy: shrink pictures with a longer side than this, and store them as JPEG", "N"},
+              {Kind::kOptional, "--quality", "Of those JPEGs, from 1 to 100. Default: 90", "Q"}});
   return own;
 }
 
@@ -31,9 +35,14 @@ Result<PackOptions> read_pack_options(const Arguments& arguments, ProgressBar& b
   constexpr std::int64_t kMostThreads = 256;
   const auto threads = TRY(arguments.parsed("--threads", parse_count)).value_or(usable_cpus());
   const auto format = TRY(arguments.parsed("--format", parse_source_format));
+  const auto given = [&](std::string_view name) {
+    return arguments.has(name) ? std::optional(arguments.text(name)) : std::nullopt;
+  };
+  const auto shrinking = TRY(parse_shrinking(given("--max-side"), given("--quality")));
   return PackOptions{.source = {format},
                      .threads = static_cast<int>(std::min(threads, kMostThreads)),
                      .strict = arguments.has("--strict"),
+                     .shrinking = shrinking,
                      .on_progress = shown_on(bar)};
 }
 
@@ -45,11 +54,14 @@ Json report_published(const Published& published) {
   if (!skipped.empty())
     remark("To include a skipped file, mend it and use: tuppence data edit --add");
   for (const std::string& warning : warnings) remark(one_line("warning: " + warning, 1000));
+  if (!manifest.shrunk().empty())
+    remark(fmt::format("This version is lossy: {}.", shrunk_text(manifest)));
   return {{"uri", uri},
           {"version", version.number},
           {"samples", manifest.samples()},
           {"classes", manifest.classes},
           {"bytes", manifest.bytes()},
+          {"shrunk", manifest.shrunk()},
           {"skipped", skipped},
           {"warnings", warnings}};
 }

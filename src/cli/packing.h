@@ -16,7 +16,7 @@ std::vector<Parameter> with_source_parameters(std::vector<Parameter> own);
 /// `bar` must outlive the options.
 Result<PackOptions> read_pack_options(const Arguments& arguments, ProgressBar& bar);
 
-/// Prints the warnings and the skipped files, and gives the JSON.
+/// Prints the warnings, the skipped files and what was shrunk, and gives the JSON.
 Json report_published(const Published& published);
 
 }  // namespace tuppence

@@ -172,7 +172,7 @@ Result<Edited> edit_dataset(std::string_view uri, const Edit& edit, const PackOp
   TRY(lease.hold());
   Manifest manifest = TRY(read_manifest(*store, base));
 
-  std::string identity = base.manifest.digest.hex() + edit.add.value_or("");
+  std::string identity = base.manifest.digest.hex() + edit.add.value_or("") + options.identity();
   for (const auto& [key, listed] : edit.remove) identity += '\n' + key;
   const PackNotes notes(*store, identity);
   const Addition addition =
@@ -189,6 +189,11 @@ Result<Edited> edit_dataset(std::string_view uri, const Edit& edit, const PackOp
       edited.skipped = addition.packed.facts.skipped;
       edited.warnings = addition.packed.facts.warnings;
       add_warnings(manifest, edited);
+      if (!addition.keys.empty() && !options.shrinking && !manifest.shrunk().empty()) {
+        edited.warnings.emplace_back(
+            "the dataset has shrunk pictures, but these were added at their full size; to shrink "
+            "them too, repeat this with --max-side");
+      }
       ignore(notes.remove());
       return edited;
     }

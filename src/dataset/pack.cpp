@@ -45,7 +45,7 @@ Error nothing_to_pack(const std::string& source, const std::vector<SkippedFile>&
 Result<Packed> pack(const std::string& source, std::string_view uri, const PackOptions& options) {
   const auto store = TRY(open_destination(uri));
   const std::string address = TRY(open_store(source))->uri();
-  const PackNotes notes(*store, address);
+  const PackNotes notes(*store, address + options.identity());
   Lease lease(*store, Lease::Holder::kWriter);
   Packed packed = TRY(store_shards(source, options, *store, lease, notes));
 
@@ -61,7 +61,7 @@ Result<Packed> pack(const std::string& source, std::string_view uri, const PackO
 Result<> repair(const std::string& source, std::string_view uri, const PackOptions& options) {
   const auto store = TRY(open_destination(uri));
   if (TRY(list_versions(*store)).empty()) return no_dataset(*store);
-  const PackNotes notes(*store, TRY(open_store(source))->uri());
+  const PackNotes notes(*store, TRY(open_store(source))->uri() + options.identity());
   Lease lease(*store, Lease::Holder::kWriter);
   const Packed packed = TRY(store_shards(source, options, *store, lease, notes));
   TRY(put_content(*store, encode_manifest(packed.manifest)));

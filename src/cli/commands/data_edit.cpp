@@ -21,6 +21,10 @@ Result<Edited> edit_with_progress(const Arguments& arguments) {
   if (!arguments.has("--relabel") && !arguments.has("--remove") && !arguments.has("--add")) {
     return bad_input("there is nothing to do").with_remedy("Give --relabel, --remove or --add.");
   }
+  if (arguments.has("--max-side") && !arguments.has("--add")) {
+    return bad_input("--max-side applies only to the pictures of --add")
+        .with_remedy("To shrink a whole dataset, pack its source again with --max-side.");
+  }
   Edit edit;
   edit.relabel = TRY(read_list(arguments, "--relabel", parse_relabel_list));
   edit.remove = TRY(read_list(arguments, "--remove", parse_remove_list));

@@ -24,9 +24,10 @@ Result<Reply> data_show(const Arguments& arguments) {
             {"classes", manifest.classes},
             {"fields", manifest.fields},
             {"bytes", manifest.bytes()},
+            {"shrunk", manifest.shrunk()},
             {"shards", manifest.shards.size()}};
   tags.insert(tags.begin(), fmt::format("v{}", dataset->version().number));
-  std::string text = format_table({
+  std::vector<std::vector<std::string>> facts{
       {"URI", dataset->uri()},
       {"Version", join(tags, ", ")},
       {"From", dataset->version().change},
@@ -37,7 +38,9 @@ Result<Reply> data_show(const Arguments& arguments) {
       {"Classes", manifest.classes.empty() ? "none"
                                            : fmt::format("{}: {}", manifest.classes.size(),
                                                          join(manifest.classes, ", "))},
-  });
+  };
+  if (!manifest.shrunk().empty()) facts.push_back({"Lossy", shrunk_text(manifest)});
+  std::string text = format_table(facts);
   if (arguments.has("--counts")) {
     std::vector<std::uint64_t> counts(manifest.classes.size());
     for (const std::int32_t label : TRY(dataset->all_labels())) {

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "dataset/format/record.h"
 #include "dataset/sources/source.h"
 #include "image/picture_format.h"
+#include "image/shrink.h"
 
 namespace tuppence {
 
@@ -23,9 +25,14 @@ std::string safe_path(std::string_view key) {
   return path;
 }
 
-std::pair<std::string, std::string> split_picture_name(const std::string& path) {
+std::pair<std::string, std::string> split_picture_name(const std::string& path,
+                                                       std::string_view record) {
   const std::size_t dot = has_picture_extension(path) ? path.rfind('.') : path.size();
-  return {path.substr(0, dot), path.substr(dot)};
+  const std::string extension = path.substr(dot);
+  const auto picture = find_value(record, field_tag(kImageField));
+  const bool is_misnamed = picture && was_shrunk(picture->bytes) && !extension.empty() &&
+                           !to_lower(extension).starts_with(".j");
+  return {path.substr(0, dot), is_misnamed ? ".jpg" : extension};
 }
 
 std::string file_extension_of(const DataField& field, std::string_view bytes) {

@@ -34,8 +34,10 @@ std::unique_ptr<Exporter> webdataset_exporter(const Manifest& manifest, Store& d
 /// Makes any key a relative path that stays inside its folder, and is not hidden.
 std::string safe_path(std::string_view key);
 
-/// Cuts "a/b.jpg" into "a/b" and ".jpg", if that is the extension of a picture.
-std::pair<std::string, std::string> split_picture_name(const std::string& path);
+/// Cuts "a/b.jpg" into "a/b" and ".jpg", if that is the extension of a picture. One that has been
+/// shrunk has kept its key, whatever format that names, and gets a JPEG's extension here.
+std::pair<std::string, std::string> split_picture_name(const std::string& path,
+                                                       std::string_view record);
 
 /// What follows a sample's name in that of a field's file: "boxes.npy", or just "txt".
 std::string file_extension_of(const DataField& field, std::string_view bytes);

@@ -84,7 +84,7 @@ class FolderExporter final : public Exporter {
 
   void list_files_of(const ExportedSample& sample, std::vector<OutputFile>& files) {
     if (sample.stored.label >= 0) used_labels_.insert(sample.stored.label);
-    auto [stem, extension] = split_picture_name(path_of(sample));
+    auto [stem, extension] = split_picture_name(path_of(sample), sample.stored.record);
     stem = names_.claim(stem, fields_.size() == 1 ? extension : "");
     for (const DataField& field : fields_) {
       const auto value = find_value(sample.stored.record, field_tag(field.name));

@@ -81,7 +81,7 @@ class WebDatasetExporter final : public Exporter {
 
  private:
   Result<> add_members(const ExportedSample& sample) {
-    auto [stem, extension] = split_picture_name(safe_path(sample.key));
+    auto [stem, extension] = split_picture_name(safe_path(sample.key), sample.stored.record);
     std::replace(stem.begin() + (stem.rfind('/') + 1), stem.end(), '.', '_');
     stem = names_.claim(stem);
 

@@ -7,7 +7,8 @@
 namespace tuppence {
 
 TUPPENCE_JSON_FIELDS(ObjectRef, digest, bytes);
-TUPPENCE_JSON_FIELDS(Shard, rows, samples, data, salt, offsets_at, keys_at, labels);
+TUPPENCE_JSON_FIELDS(ShrunkPictures, max_side, quality, pictures);
+TUPPENCE_JSON_FIELDS(Shard, rows, samples, data, salt, offsets_at, keys_at, labels, shrunk);
 TUPPENCE_JSON_FIELDS(Manifest, classes, fields, shards);
 
 namespace {
@@ -43,6 +44,20 @@ std::uint64_t Manifest::mean_record_bytes() const {
   return total / std::max<std::uint64_t>(1, samples());
 }
 
+std::vector<ShrunkPictures> Manifest::shrunk() const {
+  std::vector<ShrunkPictures> totals;
+  for (const Shard& shard : shards) {
+    if (!shard.shrunk) continue;
+    const ShrunkPictures& own = *shard.shrunk;
+    auto total = std::ranges::find_if(totals, [&](const ShrunkPictures& other) {
+      return other.max_side == own.max_side && other.quality == own.quality;
+    });
+    if (total == totals.end()) total = totals.insert(total, {own.max_side, own.quality});
+    total->pictures += std::min<std::uint64_t>(own.pictures, shard.samples);
+  }
+  return totals;
+}
+
 std::vector<ObjectRef> Manifest::objects() const {
   std::vector<ObjectRef> all;
   for (const Shard& shard : shards) all.insert(all.end(), {shard.data, shard.labels});
@@ -52,7 +67,11 @@ std::vector<ObjectRef> Manifest::objects() const {
 }
 
 std::string encode_manifest(const Manifest& manifest) {
-  return encode_stored(manifest, kManifestFormat);
+  Json json = manifest;
+  for (Json& shard : json["shards"]) {
+    if (shard["shrunk"].is_null()) shard.erase("shrunk");  // It would be in every version's digest.
+  }
+  return encode_stored(std::move(json), kManifestFormat);
 }
 
 Result<Manifest> decode_manifest(std::string_view text) {

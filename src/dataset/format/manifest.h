@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,15 @@ struct ObjectRef {
 
 TUPPENCE_HAS_JSON(ObjectRef);
 
+/// Pictures that were recoded at a smaller size, so that their own bytes are not in the dataset.
+struct ShrunkPictures {
+  int max_side = 0;
+  int quality = 0;
+  std::uint64_t pictures = 0;
+};
+
+TUPPENCE_HAS_JSON(ShrunkPictures);
+
 /// Two objects: the data, which no edit rewrites, and a small table of labels, which edits do.
 struct Shard {
   std::uint32_t rows = 0;
@@ -30,6 +40,7 @@ struct Shard {
   std::uint32_t offsets_at = 0;
   std::uint32_t keys_at = 0;
   ObjectRef labels;
+  std::optional<ShrunkPictures> shrunk;  ///< Among the rows, removed or not.
 
   [[nodiscard]] Extent offsets_block() const { return {offsets_at, keys_at - offsets_at}; }
   [[nodiscard]] Extent keys_block() const { return {keys_at, data.bytes - keys_at}; }
@@ -46,6 +57,10 @@ struct Manifest {
   [[nodiscard]] std::uint64_t samples() const;
   [[nodiscard]] std::uint64_t bytes() const;
   [[nodiscard]] std::uint64_t mean_record_bytes() const;
+
+  /// One for each size and quality. Which rows were shrunk is not noted, so some that have been
+  /// removed may still be counted.
+  [[nodiscard]] std::vector<ShrunkPictures> shrunk() const;
 
   /// Every object that it refers to, once each, in the order of their digests.
   [[nodiscard]] std::vector<ObjectRef> objects() const;

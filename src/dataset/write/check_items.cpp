@@ -39,10 +39,12 @@ Result<Chunk> load_chunk(std::deque<SourceItem>& first, Source& source, int thre
   return chunk;
 }
 
-Chunk check_chunk(Chunk chunk, int threads) {
+Chunk check_chunk(Chunk chunk, int threads, const std::optional<Shrinking>& shrinking) {
   chunk.checked.resize(chunk.items.size());
   parallel_for(chunk.items.size(), threads, [&](std::size_t i) {
-    chunk.checked[i] = std::move(chunk.loaded[i]).and_then(check_sample);
+    chunk.checked[i] = std::move(chunk.loaded[i]).and_then([&](Sample sample) {
+      return check_sample(std::move(sample), shrinking);
+    });
   });
   return chunk;
 }
@@ -51,7 +53,7 @@ Chunk check_chunk(Chunk chunk, int threads) {
 
 /// While one chunk is being taken, the next is being checked and the one after that loaded.
 Result<> check_items(std::deque<SourceItem> first, Source& source, int threads,
-                     const TakeSample& take) {
+                     const std::optional<Shrinking>& shrinking, const TakeSample& take) {
   const auto start_loading = [&] {
     return std::async(std::launch::async, [&] { return load_chunk(first, source, threads); });
   };
@@ -59,7 +61,8 @@ Result<> check_items(std::deque<SourceItem> first, Source& source, int threads,
   for (auto loading = start_loading(); loading.valid();) {
     Chunk loaded = TRY(loading.get());
     if (!loaded.items.empty()) loading = start_loading();
-    auto checking = std::async(std::launch::async, check_chunk, std::move(loaded), threads);
+    auto checking =
+        std::async(std::launch::async, check_chunk, std::move(loaded), threads, shrinking);
     for (std::size_t i = 0; i < checked.items.size(); ++i) {
       TRY(take(checked.items[i], checked.checked[i]));
     }

@@ -12,6 +12,6 @@ using TakeSample = std::function<Result<>(const SourceItem&, const Result<Checke
 
 /// Gives `take` the items of `first`, and then the rest of the source. It runs on this thread.
 Result<> check_items(std::deque<SourceItem> first, Source& source, int threads,
-                     const TakeSample& take);
+                     const std::optional<Shrinking>& shrinking, const TakeSample& take);
 
 }  // namespace tuppence

@@ -8,9 +8,10 @@ namespace tuppence {
 constexpr const char* kAnyClass = "a class";
 
 DatasetWriter::DatasetWriter(std::unique_ptr<Store> store, std::vector<std::string> classes,
-                             ShardSizes sizes)
+                             ShardSizes sizes, std::optional<Shrinking> shrinking)
     : store_(std::move(store)),
       classes_(std::move(classes)),
+      shrinking_(shrinking),
       lease_(*store_, Lease::Holder::kWriter),
       sound_labels_(classes_.begin(), classes_.end()),
       shards_(std::in_place, *store_, lease_, sizes),
@@ -19,7 +20,7 @@ DatasetWriter::DatasetWriter(std::unique_ptr<Store> store, std::vector<std::stri
 }
 
 Result<> DatasetWriter::add(Sample sample) {
-  const CheckedSample checked = TRY(check_sample(std::move(sample)));
+  const CheckedSample checked = TRY(check_sample(std::move(sample), shrinking_));
   if (const auto* name = std::get_if<std::string>(&checked.label)) TRY(check_class_name(*name));
   if (!classes_.empty() && !sound_labels_.contains(checked.label)) {
     TRY(number_classes({checked.label}, classes_, /*is_closed=*/true));

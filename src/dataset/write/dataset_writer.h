@@ -18,7 +18,7 @@ class DatasetWriter {
  public:
   /// With no `classes`, they are the labels' own names.
   DatasetWriter(std::unique_ptr<Store> store, std::vector<std::string> classes,
-                ShardSizes sizes = {});
+                ShardSizes sizes = {}, std::optional<Shrinking> shrinking = {});
 
   /// A sample that is refused leaves the writer as it was.
   Result<> add(Sample sample);
@@ -31,6 +31,7 @@ class DatasetWriter {
 
   std::unique_ptr<Store> store_;
   std::vector<std::string> classes_;
+  std::optional<Shrinking> shrinking_;
   Lease lease_;
   std::set<Label> sound_labels_;  ///< Those that `classes_` allows.
 

@@ -48,6 +48,7 @@ class Packer {
                 const IsKnown& is_known) {
     span_.add(item.stamp);
     report(item);
+    if (!sample && sample.error().kind == ErrorKind::kConflict) return sample.error().at(item.path);
     if (!sample && options_.strict) {
       return bad_input("{}: {}", item.path, sample.error().message)
           .with_remedy("Replace or remove it, or pack without --strict to skip it.");
@@ -115,6 +116,10 @@ Result<> settle_labels(const Store& store, PackedSource& packed) {
 
 }  // namespace
 
+std::string PackOptions::identity() const {
+  return shrinking ? fmt::format("\n{} {}", shrinking->max_side, shrinking->quality) : "";
+}
+
 Result<PackedSource> pack_source(Source& source, const PackOptions& options, Store& store,
                                  Lease& lease, const PackNotes& notes, const IsKnown& is_known) {
   std::vector<PackNote> noted = TRY(notes.read());
@@ -124,7 +129,7 @@ Result<PackedSource> pack_source(Source& source, const PackOptions& options, Sto
   }
   ShardWriter writer(store, lease, options.shard_sizes);
   Packer packer(source, options, writer, notes);
-  TRY(check_items(TRY(packer.resume(std::move(noted))), source, options.threads,
+  TRY(check_items(TRY(packer.resume(std::move(noted))), source, options.threads, options.shrinking,
                   [&](const SourceItem& item, const Result<CheckedSample>& sample) {
                     return packer.take(item, sample, is_known);
                   }));

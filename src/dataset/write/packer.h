@@ -16,8 +16,12 @@ struct PackOptions {
   SourceOptions source;
   int threads = 1;
   bool strict = false;  ///< Fail at a sample that cannot be read, instead of skipping it.
+  std::optional<Shrinking> shrinking;
   ShardSizes shard_sizes;
   ReportProgress on_progress = report_nothing;
+
+  /// For PackNotes: what in these options changes the shards.
+  [[nodiscard]] std::string identity() const;
 };
 
 /// A source whose data is in the store, and whose classes have no numbers yet.

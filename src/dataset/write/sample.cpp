@@ -7,6 +7,7 @@
 #include "base/unicode.h"
 #include "dataset/format/npy.h"
 #include "dataset/format/record.h"
+#include "dataset/write/shrinking.h"
 #include "image/decoder.h"
 
 namespace tuppence {
@@ -52,7 +53,7 @@ Result<> check_sample_size(Bytes size) {
   return bad_input("{} is over the limit of {}", to_string(size), to_string(kLargestSample));
 }
 
-Result<CheckedSample> check_sample(Sample sample) {
+Result<CheckedSample> check_sample(Sample sample, const std::optional<Shrinking>& shrinking) {
   if (sample.key.empty() || sample.key.size() > kLongestKey) {
     return bad_input("a key must have 1 to {} bytes", kLongestKey);
   }
@@ -61,6 +62,7 @@ Result<CheckedSample> check_sample(Sample sample) {
   TRY(check_sample_size(size));
 
   CheckedSample checked{.key = {std::move(sample.key)}, .label = std::move(sample.label)};
+  if (shrinking && TRY(shrink_sample(sample, *shrinking))) checked.shrunk = shrinking;
   for (const FieldValue& value : sample.values) {
     TRY(check_field_name(value.name, checked.fields));
     const Result<> added = add_value(value, checked);

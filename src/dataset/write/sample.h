@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "base/units.h"
 #include "dataset/format/fields.h"
 #include "dataset/format/tables.h"
+#include "image/shrink.h"
 
 namespace tuppence {
 
@@ -36,13 +38,14 @@ struct CheckedSample {
   Label label;
   DataFields fields;
   std::string record;
+  std::optional<Shrinking> shrunk;  ///< What was done to its picture, if anything.
 };
 
 /// Refuses a sample over the limit on size. Sources call it before they read.
 Result<> check_sample_size(Bytes size);
 
 /// Decodes every picture to its end, so that damage shows now and not hours into a job.
-Result<CheckedSample> check_sample(Sample sample);
+Result<CheckedSample> check_sample(Sample sample, const std::optional<Shrinking>& shrinking);
 
 /// Makes a source's own name for a field differ from those that every batch or sample has.
 std::string unreserved_field_name(std::string_view name);

@@ -11,6 +11,11 @@ void ShardBuilder::add(const CheckedSample& sample) {
   const auto [place, is_new] = places_.emplace(sample.label, places_.size());
   if (is_new) packed_.labels.push_back(sample.label);
   packed_.choices.push_back(place->second);
+  if (sample.shrunk) {
+    std::optional<ShrunkPictures>& shrunk = packed_.shard.shrunk;
+    if (!shrunk) shrunk = {sample.shrunk->max_side, sample.shrunk->quality};
+    ++shrunk->pictures;
+  }
 
   const Bytes weight = std::max(Bytes{sample.record.size()}, sizes_.least_record);
   const bool is_picked =

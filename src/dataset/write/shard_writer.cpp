@@ -32,6 +32,17 @@ std::vector<std::string> WrittenShards::warnings() const {
     found.push_back(fmt::format(
         "labels that are numbers keep their values, so {} makes that many classes", *highest));
   }
+  std::vector<std::string> others;
+  for (const DataField& field : fields) {
+    if (!field.is_main_image()) others.push_back("'" + field.name + "'");
+  }
+  const auto is_lossy = [](const PackedShard& packed) { return packed.shard.shrunk.has_value(); };
+  if (!others.empty() && std::ranges::any_of(shards, is_lossy)) {
+    found.push_back(
+        fmt::format("pictures were shrunk and turned upright, but other fields are as they came: "
+                    "any boxes, points or masks in pixels in {} no longer fit them",
+                    join(others, ", ")));
+  }
   return found;
 }
 

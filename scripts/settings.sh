@@ -17,6 +17,8 @@ fail() {
   exit 1
 }
 
+packages_of() { "$1/bin/python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))'; }
+
 # Puts the checkout's own environment first, as `source .venv/bin/activate` does.
 activate() {
   export VIRTUAL_ENV=$root/.venv

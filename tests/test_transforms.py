@@ -1,24 +1,18 @@
-"""The loader's pixels, against torchvision on Pillow."""
+"""The loader's geometry, against torchvision on Pillow."""
 
-import io
+import itertools
 
 import numpy as np
 import pytest
 import torch
 from PIL import Image
 from torchvision import transforms as reference
+from torchvision.transforms import InterpolationMode
 
 import tuppence
 from pictures import noisy_picture
+from recipes import assert_drawn_from, differences, draws, pictures_of, step, written
 from tuppence import transforms
-
-
-def pictures_of(dataset, image):
-    """Each of the loader's pictures as (height, width, 3), with Pillow's decode of its file."""
-    loader = tuppence.Loader(dataset, batch_size=1, image=image)
-    for batch in loader:
-        encoded = loader.dataset[batch["index"][0]]["image"]
-        yield batch["image"][0].transpose(1, 2, 0), Image.open(io.BytesIO(encoded)).convert("RGB")
 
 
 def test_with_no_transforms_a_picture_comes_whole(dataset):
@@ -26,15 +20,21 @@ def test_with_no_transforms_a_picture_comes_whole(dataset):
         np.testing.assert_array_equal(ours, original)
 
 
-FLIP = ("RandomHorizontalFlip", {"p": 1})
+FLIP = step("RandomHorizontalFlip", p=1)
+UPEND = step("RandomVerticalFlip", p=1)
+MODES = ["constant", "edge", "reflect", "symmetric"]
 
 
-def resize(size, **more):
-    return "Resize", {"size": size, **more}
+def resize(*args, **kwargs):
+    return step("Resize", *args, **kwargs)
 
 
 def crop(size):
-    return "CenterCrop", {"size": size}
+    return step("CenterCrop", size)
+
+
+def pad(*args, **kwargs):
+    return step("Pad", *args, **kwargs)
 
 
 @pytest.mark.parametrize(
@@ -51,21 +51,118 @@ def crop(size):
         [crop(16), crop(40)],
         [crop(90), resize(32)],
         [resize(80), FLIP, crop(51), resize(20)],
-        [("RandomResizedCrop", {"size": 48, "scale": (2, 3), "ratio": (0.9, 1.1)})],
+        [step("RandomResizedCrop", 48, scale=(2, 3), ratio=(0.9, 1.1))],
+        [UPEND, resize(40), pad(5, padding_mode="reflect"), crop(45)],
+        [pad(9, fill=200), resize((30, 30)), UPEND],
     ],
     ids=str,
 )
 def test_geometry_matches_torchvision(dataset, steps):
-    expected = reference.Compose([getattr(reference, name)(**given) for name, given in steps])
-    image = [getattr(transforms, name)(**given) for name, given in steps]
-    differences = []
-    for ours, original in pictures_of(dataset, image):
-        theirs = np.asarray(expected(original))
-        assert ours.shape == theirs.shape
-        differences.append(np.abs(ours.astype(int) - theirs).ravel())
-    assert np.concatenate(differences).max() <= 2
+    found = differences(dataset, steps)
+    assert found.max() <= 2
     # Recent Pillows resize down before across when that is cheaper, which rounds differently.
-    assert np.concatenate(differences).mean() < 0.25
+    assert found.mean() < 0.25
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [resize(64, InterpolationMode.BICUBIC, antialias=True), crop(56), FLIP],
+        [resize((31, 200), Image.BICUBIC), UPEND],
+        [step("RandomResizedCrop", 48, (2, 3), (0.9, 1.1), Image.Resampling.BICUBIC)],
+    ],
+    ids=str,
+)
+def test_bicubic_resizing_matches_torchvision(dataset, steps):
+    found = differences(dataset, steps)
+    assert found.mean() < 0.25
+    assert np.quantile(found, 0.999) <= 2
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [resize(64, InterpolationMode.NEAREST), crop(56), FLIP, UPEND],
+        [crop(16), FLIP, UPEND, resize(8, Image.NEAREST)],
+        [resize((300, 7), InterpolationMode.NEAREST_EXACT)],
+        [crop(75), UPEND],
+        [pad((1, 2), fill=(9, 99, 199))],
+        [pad((-3, 7, 20, -2), padding_mode="reflect")],
+        [crop(1), pad(3, padding_mode="reflect")],
+        *([crop((5, 9)), FLIP, pad((1, 20, 30, 4), 7, mode), UPEND] for mode in MODES),
+    ],
+    ids=str,
+)
+def test_what_only_moves_pixels_is_exact(dataset, steps):
+    assert differences(dataset, steps).max() == 0
+
+
+def test_transforms_fold_in_any_order_without_changing_a_byte(tmp_path):
+    random = np.random.default_rng(0)
+
+    def some(least, most, count=2):
+        return tuple(random.integers(least, most, count).tolist())
+
+    makers = [
+        lambda: FLIP,
+        lambda: UPEND,
+        lambda: crop(some(3, 40)),
+        lambda: resize(some(3, 40), Image.NEAREST),
+        lambda: pad(some(0, 12, 4), some(0, 2, 1), str(random.choice(MODES))),
+        lambda: step("RandomSolarize", 100, p=1),
+        lambda: step("RandomAutocontrast", p=1),
+        lambda: step("RandomAdjustSharpness", 2, p=1),
+    ]
+    dataset = written(tmp_path / "one", [{"image": noisy_picture(31, 22, 0)}])
+    for _ in range(500):
+        steps = [makers[index]() for index in some(0, len(makers), 6)]
+        assert differences(dataset, steps).max() == 0, steps
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_random_crop_takes_every_place_equally_often(tmp_path, mode):
+    picture = noisy_picture(9, 4, 0)
+    ours = transforms.RandomCrop((8, 7), (2, 1), pad_if_needed=True, fill=50, padding_mode=mode)
+    padded = reference.Pad((0, 2), 50, mode)(reference.Pad((2, 1), 50, mode)(picture))
+    places = itertools.product(range(padded.width - 6), range(padded.height - 7))
+    outcomes = [padded.crop((x, y, x + 7, y + 8)) for x, y in places]
+    assert_drawn_from(draws(tmp_path / "d", picture, [ours], 2000), outcomes)
+
+    torch.manual_seed(0)
+    theirs = reference.RandomCrop(**vars(ours))
+    assert_drawn_from([np.asarray(theirs(picture)) for _ in range(500)], outcomes)
+
+
+def test_a_picture_too_small_for_random_crop_is_an_error(dataset):
+    with pytest.raises(ValueError, match=r"cannot take 300x300 from a picture(.|\n)*pad_if_needed"):
+        next(iter(tuppence.Loader(dataset, 1, image=[transforms.RandomCrop(300)])))
+
+
+@pytest.mark.parametrize(
+    ("transform", "message"),
+    [
+        (transforms.Resize(8, InterpolationMode.LANCZOS), "interpolation must be"),
+        (transforms.Resize(8, antialias=False), "always antialiased"),
+        (transforms.Pad((1, 2, 3)), "padding must be one number, 2 or 4"),
+        (transforms.Pad(10**7), "at most a million"),
+        (transforms.Pad(1, fill=256), "fill must be from 0 to 255"),
+        (transforms.RandomCrop(8, padding_mode="wrap"), "padding_mode must be one of"),
+        (transforms.ColorJitter(hue=0.6), "ColorJitter: hue must be"),
+        (transforms.ColorJitter(contrast=-1), "contrast must not be negative"),
+        (transforms.Grayscale(1), "num_output_channels must be 3"),
+        (transforms.GaussianBlur(4), "kernel_size must be odd"),
+        (transforms.GaussianBlur(3, 0), "sigma must be"),
+        (transforms.RandomPosterize(9), "bits must be from 1 to 8"),
+        (transforms.RandAugment(magnitude=31), "magnitude must be from 0 to 30"),
+        (transforms.RandomApply([transforms.RandomInvert(2)]), "RandomApply: RandomInvert: p must"),
+        (transforms.RandomApply([transforms.Normalize(0, 1)]), "Normalize: it is no transform of"),
+        (transforms.RandomChoice([]), "no transforms to choose from"),
+        (transforms.RandomChoice([transforms.Pad(1)], [1, 2]), "2 weights for 1 transforms"),
+    ],
+)
+def test_bad_arguments_are_refused_at_once(dataset, transform, message):
+    with pytest.raises(ValueError, match=message):
+        tuppence.Loader(dataset, 1, image=[transform])
 
 
 def test_normalize_gives_torchvisions_floats(dataset):

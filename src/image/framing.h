@@ -1,44 +1,55 @@
-// The geometry of a chain of crops, resizes and flips, worked out before any pixel is touched.
-// Chains fold into as few resizes as give the same picture, and only the pixels that reach the
-// output are decoded or computed.
+// Folds a picture's edits into as few passes as give the same bytes, before any pixel is touched.
+// So only the pixels that reach the output are decoded or computed.
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "image/pixels.h"
+#include "image/edits.h"
 
 namespace tuppence {
 
-/// Take `source` from the input, resize it to `scaled`, keep `window` of that, and maybe mirror.
+/// Take `source` from the input, resize it to `scaled`, keep `window` of that, and maybe flip.
 struct Stage {
   Rect source;
   Size scaled;
-  Rect window;  ///< Black where it reaches outside `scaled`.
+  Filter filter = Filter::kBilinear;
+  Rect kept;    ///< The part of `scaled` that was left when it was padded.
+  Rect window;  ///< Shows `border` where it reaches outside `kept`.
+  Border border;
   bool mirrored = false;
+  bool upside_down = false;
+  std::size_t effects = 0;  ///< How many of the framing's effects come after it.
 
-  bool operator==(const Stage&) const = default;
+  [[nodiscard]] bool is_resized() const { return scaled != source.size(); }
+  [[nodiscard]] bool is_padded() const { return window.overlap(kept) != window; }
+
+  /// A part of the input that holds all that the stage reads.
+  [[nodiscard]] Rect reach() const;
 };
 
 class Framing {
  public:
-  /// Starts again, with a whole picture of this size.
-  void reset(Size size);
+  void fold(const Edits& edits);
 
-  /// `part` may reach outside the picture, which pads it with black.
-  void crop(Rect part);
-  void resize(Size size);
-  void mirror();
+  /// Each takes the output of the one before. There is just one unless the edits resize twice, or
+  /// go on after padding or an effect.
+  [[nodiscard]] std::span<const Stage> stages() const { return stages_; }
 
-  [[nodiscard]] Size size() const { return stages_.back().window.size(); }
-
-  /// Each takes the output of the one before. There is just one unless the chain resizes twice,
-  /// or goes on after padding.
-  [[nodiscard]] const std::vector<Stage>& stages() const { return stages_; }
+  /// Those of all stages, in order.
+  [[nodiscard]] std::span<const Effect> effects() const { return effects_; }
 
  private:
+  void add(const Crop& crop);
+  void add(const Scale& scale);
+  void add(Flip flip);
+  void add(const Effect& effect);
   void begin_stage(Size input);
+  [[nodiscard]] Size size() const { return stages_.back().window.size(); }
+  [[nodiscard]] std::span<const Effect> last_effects() const;
 
   std::vector<Stage> stages_;
+  std::vector<Effect> effects_;
 };
 
 }  // namespace tuppence

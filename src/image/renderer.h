@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "image/resampler.h"
+#include "image/painter.h"
 #include "image/transforms.h"
 
 namespace tuppence {
@@ -15,7 +15,7 @@ namespace tuppence {
 class Renderer {
  public:
   explicit Renderer(Recipe recipe, const Kernels& kernels = usable_kernels().front())
-      : recipe_(std::move(recipe)), kernels_(kernels), resampler_(kernels) {}
+      : recipe_(std::move(recipe)), kernels_(kernels), painter_(kernels) {}
 
   /// Reads the header, makes every random choice, and gives the size of the output. The bytes
   /// must last until `render` has returned.
@@ -26,16 +26,13 @@ class Renderer {
   Result<> render(std::byte* out);
 
  private:
-  Result<> run_stage(std::size_t index, const Planes& out);
-  Planes scratch_planes(std::size_t index, Size size);
-
   Recipe recipe_;
   Kernels kernels_;
   std::unique_ptr<Decoder> decoder_;
+  Edits edits_;
   Framing framing_;
-  Resampler resampler_;
-  Planes between_;
-  std::array<std::vector<std::uint8_t>, 2> planes_;
+  Painter painter_;
+  std::vector<std::uint8_t> bytes_;
 };
 
 }  // namespace tuppence

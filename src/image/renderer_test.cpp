@@ -22,11 +22,14 @@ Size random_size(Random& random, int most) {
 }
 
 Transform random_transform(Random& random) {
-  switch (random.below(4)) {
-    case 0: return RandomResizedCrop{random_size(random, 70)};
-    case 1: return RandomHorizontalFlip{};
-    case 2: return Resize{random_size(random, 70)};
-    default: return CenterCrop{random_size(random, 70)};
+  const Filter filter = random.below(2) == 0 ? Filter::kBilinear : Filter::kNearest;
+  const Border border{static_cast<PaddingMode>(random.below(4))};
+  switch (random.below(5)) {
+    case 0: return {RandomResizedCrop{.size = random_size(random, 70), .interpolation = filter}};
+    case 1: return {RandomFlip{.is_vertical = random.below(2) == 0}};
+    case 2: return {Resize{.size = random_size(random, 70), .interpolation = filter}};
+    case 3: return {RandomCrop{random_size(random, 70), {.border = border}, true}};
+    default: return {CenterCrop{random_size(random, 70)}};
   }
 }
 
@@ -57,16 +60,6 @@ TEST(Taps, AddUpToOneAtAnyScale) {
                 1 << kWeightBits);
     }
   }
-}
-
-TEST(Framing, ResizeThenCropIsOneStageThatComputesOnlyTheCrop) {
-  Framing framing;
-  Random random{0};
-  framing.reset({500, 375});
-  Resize{.short_side = 256}.apply(framing, random);
-  CenterCrop{{224, 224}}.apply(framing, random);
-  const Stage expected{{0, 0, 500, 375}, {341, 256}, {58, 16, 224, 224}};
-  EXPECT_THAT(framing.stages(), testing::ElementsAre(expected));
 }
 
 }  // namespace

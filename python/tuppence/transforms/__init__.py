@@ -1,23 +1,56 @@
 """What a loader does to each picture. Each means what its namesake in torchvision means.
 
 These only describe the work; the loader's native threads do it. A size is one number or
-`(height, width)`, and resizing is bilinear and antialiased.
+`(height, width)`.
 """
 
+from tuppence.transforms._colour import (
+    ColorJitter,
+    GaussianBlur,
+    Grayscale,
+    RandomAdjustSharpness,
+    RandomAutocontrast,
+    RandomEqualize,
+    RandomGrayscale,
+    RandomInvert,
+    RandomPosterize,
+    RandomSolarize,
+)
 from tuppence.transforms._geometry import (
     CenterCrop,
+    Pad,
+    RandomCrop,
     RandomHorizontalFlip,
     RandomResizedCrop,
+    RandomVerticalFlip,
     Resize,
 )
 from tuppence.transforms._normalize import Normalize
+from tuppence.transforms._policies import RandAugment, RandomApply, RandomChoice, TrivialAugmentWide
 from tuppence.transforms._transform import Transform
 
 __all__ = [
     "CenterCrop",
+    "ColorJitter",
+    "GaussianBlur",
+    "Grayscale",
     "Normalize",
+    "Pad",
+    "RandAugment",
+    "RandomAdjustSharpness",
+    "RandomApply",
+    "RandomAutocontrast",
+    "RandomChoice",
+    "RandomCrop",
+    "RandomEqualize",
+    "RandomGrayscale",
     "RandomHorizontalFlip",
+    "RandomInvert",
+    "RandomPosterize",
     "RandomResizedCrop",
+    "RandomSolarize",
+    "RandomVerticalFlip",
     "Resize",
     "Transform",
+    "TrivialAugmentWide",
 ]

@@ -14,10 +14,11 @@ int centred(int whole, int part) {
 
 Result<> CenterCrop::check() const { return check_output_size(size); }
 
-void CenterCrop::apply(Framing& framing, Random& /*random*/) const {
-  const Size picture = framing.size();
-  framing.crop(Rect::all_of(size).moved_by(centred(picture.width, size.width),
-                                           centred(picture.height, size.height)));
+Result<> CenterCrop::apply(Edits& edits, Random& /*random*/) const {
+  const Size picture = edits.size();
+  edits.add(Crop{Rect::all_of(size).moved_by(centred(picture.width, size.width),
+                                             centred(picture.height, size.height))});
+  return {};
 }
 
 }  // namespace tuppence

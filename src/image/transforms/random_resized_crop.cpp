@@ -9,7 +9,7 @@ namespace {
 constexpr int kTries = 10;
 
 /// The largest central crop whose shape is within `ratio`.
-Rect central_crop(Size picture, const std::array<double, 2>& ratio) {
+Rect central_crop(Size picture, const Range& ratio) {
   const double shape = static_cast<double>(picture.width) / picture.height;
   Size crop = picture;
   if (shape < ratio[0]) crop.height = static_cast<int>(std::lrint(picture.width / ratio[0]));
@@ -20,7 +20,7 @@ Rect central_crop(Size picture, const std::array<double, 2>& ratio) {
 }
 
 Rect draw_crop(const RandomResizedCrop& settings, Size picture, Random& random) {
-  const auto& [size, scale, ratio] = settings;
+  const auto& [size, scale, ratio, interpolation] = settings;
   for (int attempt = 0; attempt < kTries; ++attempt) {
     const double area = static_cast<double>(picture.area()) * random.uniform(scale[0], scale[1]);
     const double shape = std::exp(random.uniform(std::log(ratio[0]), std::log(ratio[1])));
@@ -45,9 +45,10 @@ Result<> RandomResizedCrop::check() const {
   return check_output_size(size);
 }
 
-void RandomResizedCrop::apply(Framing& framing, Random& random) const {
-  framing.crop(draw_crop(*this, framing.size(), random));
-  framing.resize(size);
+Result<> RandomResizedCrop::apply(Edits& edits, Random& random) const {
+  edits.add(Crop{draw_crop(*this, edits.size(), random)});
+  edits.add(Scale{size, interpolation});
+  return {};
 }
 
 }  // namespace tuppence

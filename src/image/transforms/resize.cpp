@@ -3,20 +3,10 @@
 #include "image/transforms.h"
 
 namespace tuppence {
+namespace {
 
-Result<> Resize::check() const {
-  if (max_size && size) return bad_input("max_size goes only with a size of one number");
-  if (max_size && *max_size <= short_side) return bad_input("max_size must be above size");
-  return check_output_size(size.value_or(Size{short_side, short_side}));
-}
-
-void Resize::apply(Framing& framing, Random& /*random*/) const {
-  if (size) {
-    framing.resize(*size);
-    return;
-  }
+Size with_short_side(Size picture, int short_side, std::optional<int> max_size) {
   constexpr std::int64_t kNoOverflow = 1 << 30;
-  const Size picture = framing.size();
   const auto [old_short, old_long] = std::minmax(picture.width, picture.height);
   int new_short = short_side;
   int new_long =
@@ -25,8 +15,21 @@ void Resize::apply(Framing& framing, Random& /*random*/) const {
     new_short = std::max(1, static_cast<int>(std::int64_t{*max_size} * new_short / new_long));
     new_long = *max_size;
   }
-  framing.resize(picture.width <= picture.height ? Size{new_short, new_long}
-                                                 : Size{new_long, new_short});
+  return picture.width <= picture.height ? Size{new_short, new_long} : Size{new_long, new_short};
+}
+
+}  // namespace
+
+Result<> Resize::check() const {
+  if (max_size && size) return bad_input("max_size goes only with a size of one number");
+  if (max_size && *max_size <= short_side) return bad_input("max_size must be above size");
+  return check_output_size(size.value_or(Size{short_side, short_side}));
+}
+
+Result<> Resize::apply(Edits& edits, Random& /*random*/) const {
+  edits.add(
+      Scale{size ? *size : with_short_side(edits.size(), short_side, max_size), interpolation});
+  return {};
 }
 
 }  // namespace tuppence

@@ -53,6 +53,15 @@ Result<PixelView> decode_whole(const EncodedImage& image, Pixels& buffer) {
 
 }  // namespace
 
+Result<> Decoder::decode_strips(const Rect& part, Strips& strips, const Kernels& kernels) {
+  thread_local Pixels buffer;
+  const PixelView pixels = TRY(decode(part, buffer));
+  strips.fill(part.size(), [&](int y, const RgbRow& out) {
+    kernels.part_channels(pixels.row(y), part.width, out);
+  });
+  return {};
+}
+
 Result<std::unique_ptr<Decoder>> open_image(const EncodedImage& image, const Kernels& kernels) {
   auto decoder = TRY(open_by_signature(image, kernels));
   TRY(check_pixel_limit(decoder->size()));

@@ -9,6 +9,7 @@
 #include "image/kernels.h"
 #include "image/orientation.h"
 #include "image/pixels.h"
+#include "image/strips.h"
 
 namespace tuppence {
 
@@ -25,6 +26,9 @@ class Decoder {
   /// Gives the same pixels as that part of a whole decode, doing as little as the format allows.
   /// The view points into `buffer`. Call it once.
   virtual Result<PixelView> decode(const Rect& part, Pixels& buffer) = 0;
+
+  /// In place of `decode`, gives the same with its channels apart.
+  virtual Result<> decode_strips(const Rect& part, Strips& strips, const Kernels& kernels);
 };
 
 /// Tells the format by the bytes. They must outlive the decoder.

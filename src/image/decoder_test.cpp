@@ -9,12 +9,6 @@ namespace {
 
 using testing::HasSubstr;
 
-Rect random_part(Size size, Random& random) {
-  const int x = random.below(size.width);
-  const int y = random.below(size.height);
-  return {x, y, 1 + random.below(size.width - x), 1 + random.below(size.height - y)};
-}
-
 std::vector<std::uint8_t> decode(const EncodedImage& image, const Rect& part,
                                  const Kernels& kernels = usable_kernels().front()) {
   Pixels buffer;
@@ -67,6 +61,31 @@ TEST(EntryPoints, GiveTheLibrarysPixelsForAnyCropOnEveryInstructionSet) {
     for (const Kernels& kernels : usable_kernels())
       ASSERT_EQ(decode(image.view(), part, kernels), expected) << kernels.name;
   }
+}
+
+/// Smooth pictures have blocks that end at once, and the finest noise has ones that never do.
+TEST(EntryPoints, ServeSmoothAndNoisyPicturesOfAnyQuality) {
+  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random{seed};
+    const Size size{900 + random.below(100), 1 + random.below(100)};
+    JpegStyle style = common_style(random);
+    style.quality = 30 + 10 * random.below(8);
+    style.noise = 1 << random.below(9);
+    const PackedImage image(make_jpeg(size, seed, style));
+    ASSERT_FALSE(image.entry_points.empty());
+
+    for (const Rect& part : {Rect::all_of(size), random_part(size, random)}) {
+      ASSERT_EQ(decode(image.view(), part), part_of_whole(image.bytes, size, part));
+    }
+  }
+}
+
+TEST(EntryPoints, OfAnotherFormatLeaveThePictureToTheLibrary) {
+  PackedImage image(make_jpeg({300, 40}, 1));
+  image.entry_points[0] = 1;
+  const Rect part{100, 10, 50, 20};
+  EXPECT_EQ(decode(image.view(), part), part_of_whole(image.bytes, {300, 40}, part));
 }
 
 std::string with_orientation(std::string jpeg, char number) {

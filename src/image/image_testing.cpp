@@ -5,18 +5,17 @@
 
 #include <jpeglib.h>
 
-#include "base/random.h"
 #include "image/decoder.h"
 
 namespace tuppence {
 
-Pixels make_pixels(Size size, std::uint64_t seed) {
+Pixels make_pixels(Size size, std::uint64_t seed, int noise) {
   Pixels pixels;
   pixels.reset(size);
   Random random{seed};
   for (int y = 0; y < size.height; ++y) {
     for (int i = 0; i < size.width * kPixelBytes; ++i)
-      pixels.row(y)[i] = i + 3 * y + random.below(90);
+      pixels.row(y)[i] = i + 3 * y + random.below(noise);
   }
   return pixels;
 }
@@ -45,7 +44,7 @@ std::string make_jpeg(Size size, std::uint64_t seed, const JpegStyle& style) {
   if (style.progressive) jpeg_simple_progression(&jpeg);
 
   jpeg_start_compress(&jpeg, TRUE);
-  Pixels pixels = make_pixels(size, seed);
+  Pixels pixels = make_pixels(size, seed, style.noise);
   for (int y = 0; y < size.height; ++y) {
     JSAMPROW row = pixels.row(y);
     jpeg_write_scanlines(&jpeg, &row, 1);
@@ -56,6 +55,25 @@ std::string make_jpeg(Size size, std::uint64_t seed, const JpegStyle& style) {
   std::string encoded(reinterpret_cast<char*>(bytes), length);
   std::free(bytes);
   return encoded;
+}
+
+Rect random_part(Size size, Random& random) {
+  const int x = random.below(size.width);
+  const int y = random.below(size.height);
+  return {x, y, 1 + random.below(size.width - x), 1 + random.below(size.height - y)};
+}
+
+Axis random_axis(int length, Random& random) {
+  const Rect source = random_part({length, 1}, random);
+  const int scaled = 1 + random.below(150);
+  const Rect window = random.below(2) == 0 ? random_part({scaled, 1}, random) : Rect{0, 0, scaled};
+  return {source.x,
+          source.width,
+          scaled,
+          window.x,
+          window.width,
+          random.below(2) == 0,
+          static_cast<Filter>(random.below(3))};
 }
 
 PackedImage::PackedImage(std::string file)

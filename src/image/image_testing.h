@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "base/random.h"
+#include "image/axis.h"
 #include "image/encoded_image.h"
 #include "image/pixels.h"
 
@@ -18,12 +20,18 @@ struct JpegStyle {
   int quality = 75;
   bool grey = false;
   bool coded_as_rgb = false;
+  int noise = 90;  ///< In levels.
 };
 
 /// Noise on a gradient, in which a misplaced pixel always shows.
-Pixels make_pixels(Size size, std::uint64_t seed);
+Pixels make_pixels(Size size, std::uint64_t seed, int noise = 90);
 
 std::string make_jpeg(Size size, std::uint64_t seed, const JpegStyle& style = {});
+
+Rect random_part(Size size, Random& random);
+
+/// Any crop, resize and flip of a line of this length.
+Axis random_axis(int length, Random& random);
 
 /// A picture as packing leaves it.
 struct PackedImage {

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
+#include <bit>
 
+#include "image/jpeg/lanes.h"
 #include "image/kernels/constants.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -25,10 +26,12 @@ namespace hn = hwy::HWY_NAMESPACE;
 // These use the one above.
 #include "image/kernels/colour-inl.h"
 #include "image/kernels/dct-inl.h"
+#include "image/kernels/huffman-inl.h"
 #include "image/kernels/resize-inl.h"
 
 [[maybe_unused]] constexpr Kernels kKernels{
-    HWY_STR(HWY_NAMESPACE), resize_across, resize_down, inverse_dct, upsample, ycc_to_rgb};
+    HWY_STR(HWY_NAMESPACE), take_shortcuts, inverse_dct, upsample, ycc_to_rgb, interleave,
+    part_channels,          resize_across,  resize_down};
 
 #endif
 }  // namespace tuppence::HWY_NAMESPACE

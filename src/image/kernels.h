@@ -1,4 +1,4 @@
-// The loops over pixels, once for each instruction set. All give identical bytes.
+// The hot loops, once for each instruction set. All give identical bytes.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +10,8 @@
 #include "image/taps.h"
 
 namespace tuppence {
+
+struct Lanes;
 
 /// Two rows of a channel that has half the picture's width. Each is read from index -1.
 struct ChromaRows {
@@ -23,25 +25,48 @@ struct YccRow {
   const std::uint8_t* red;
 };
 
+/// The latest rows that have been resized across. Each pixel of an even row lies beside the one
+/// below it, and both are shifted up, so that resizing down is one multiplication for the two and
+/// leaves its result in the upper 16 bits.
+struct RowRing {
+  static constexpr int kShift = 16 - kWeightBits;
+
+  std::int16_t* data = nullptr;
+  int pairs = 0;  ///< Of rows. A power of two.
+  std::ptrdiff_t width = 0;
+
+  [[nodiscard]] std::int16_t* row(int pair, int channel) const {
+    return data + ((pair & (pairs - 1)) * kChannels + channel) * width * 2;
+  }
+};
+
 struct Kernels {
   std::string_view name;
 
-  /// Resizes rows of interleaved pixels, which begin at `taps.source_begin`, to those of `out`.
-  void (*resize_across)(const PixelView& rows, const Taps& taps, Pixels& out);
+  /// Reads in the first `count` lanes until one meets bits that have no shortcut, or the end of the
+  /// route, and gives that one. It may give up sooner.
+  int (*take_shortcuts)(Lanes& lanes, int count);
 
-  /// Blends `rows`, which begin at `taps.source_begin`, into output row `y` of each plane.
-  void (*resize_down)(const PixelView& rows, const Taps& taps, int y, const Planes& out);
-
-  /// Turns the group's blocks into 8 rows of samples, as libjpeg's accurate integer method does.
+  /// Turns a group of blocks into 8 rows of samples, as libjpeg's accurate integer method does.
   /// Leaves the group zeroed.
-  void (*inverse_dct)(BlockGroup& group, const QuantizationTable& table, std::uint8_t* out,
+  void (*inverse_dct)(std::int16_t* group, const QuantizationTable& table, std::uint8_t* out,
                       std::ptrdiff_t stride);
 
   /// Makes two samples of each of `count`, as libjpeg's "fancy" upsampling does.
   void (*upsample)(const ChromaRows& rows, bool is_half_height, int count, std::uint8_t* out);
 
-  /// Makes `count` interleaved pixels.
-  void (*ycc_to_rgb)(const YccRow& row, int count, std::uint8_t* out);
+  void (*ycc_to_rgb)(const YccRow& row, int count, const RgbRow& out);
+
+  // These two touch no more than `count` of the interleaved pixels.
+  void (*interleave)(const RgbRow& row, int count, std::uint8_t* out);
+  void (*part_channels)(const std::uint8_t* pixels, int count, const RgbRow& out);
+
+  /// Resizes a strip, whose rows begin at `taps.source_begin`, into the rows of a RowRing from
+  /// `out` on.
+  void (*resize_across)(const Planes& strip, const Taps& taps, std::int16_t* out);
+
+  /// Makes `count` pixels of output row `y`.
+  void (*resize_down)(const RowRing& ring, const Taps& taps, int y, int count, const RgbRow& out);
 };
 
 /// Plain loops that define the result.

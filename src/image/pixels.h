@@ -1,6 +1,7 @@
 // Pictures in memory, and places within them.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -8,6 +9,8 @@
 #include "base/error.h"
 
 namespace tuppence {
+
+constexpr int divide_up(int a, int b) { return (a + b - 1) / b; }
 
 struct Size {
   int width = 0;
@@ -45,7 +48,7 @@ inline constexpr int kChannels = 3;
 /// Red, green, blue and one unused byte, so that a pixel is a SIMD lane.
 inline constexpr std::ptrdiff_t kPixelBytes = 4;
 
-/// Interleaved pixels that someone else owns. One pixel past the end of each row may be read.
+/// Interleaved pixels that someone else owns.
 struct PixelView {
   const std::uint8_t* data = nullptr;
   std::ptrdiff_t stride = 0;
@@ -80,6 +83,13 @@ class Pixels {
   Size size_;
 };
 
+/// Memory that the widest vectors can be aligned to.
+struct alignas(64) CacheLine {
+  std::array<std::uint8_t, 64> bytes;
+};
+
+using RgbRow = std::array<std::uint8_t*, kChannels>;
+
 /// A place to write in a picture of shape (3, height, width).
 struct Planes {
   std::uint8_t* data = nullptr;
@@ -88,6 +98,7 @@ struct Planes {
   [[nodiscard]] std::uint8_t* row(int channel, int y) const {
     return data + channel * whole.area() + static_cast<std::ptrdiff_t>(y) * whole.width;
   }
+  [[nodiscard]] RgbRow rows(int y) const { return {row(0, y), row(1, y), row(2, y)}; }
   [[nodiscard]] Planes from(int x, int y) const { return {row(0, y) + x, whole}; }
 };
 

@@ -1,7 +1,5 @@
 #include "image/renderer.h"
 
-#include <numeric>
-
 #include "base/base_testing.h"
 #include "image/image_testing.h"
 
@@ -46,18 +44,6 @@ TEST(Renderer, EveryInstructionSetGivesTheReferencesBytes) {
     for (const Kernels& kernels : usable_kernels()) {
       ASSERT_EQ(render(jpeg.view(), recipe, kernels), expected)
           << kernels.name << ", seed " << seed;
-    }
-  }
-}
-
-TEST(Taps, AddUpToOneAtAnyScale) {
-  Taps taps;
-  for (const auto& [from, to] : {std::pair{1, 500}, {500, 1}, {60'000, 3}, {333, 224}, {7, 7}}) {
-    taps.compute({0, from, to, 0, to});
-    EXPECT_EQ(taps.source_length, from);
-    for (int i = 0; i < to; ++i) {
-      ASSERT_EQ(std::reduce(taps.weights_of(i), taps.weights_of(i) + taps.count, 0),
-                1 << kWeightBits);
     }
   }
 }

@@ -1,38 +1,53 @@
 #include "image/resampler.h"
 
+#include <algorithm>
+#include <bit>
+#include <utility>
+
 namespace tuppence {
 
 Result<> Resampler::resample(Decoder& picture, const Axis& across, const Axis& down,
                              const Planes& out) {
-  resize(TRY(picture.decode(prepare(across, down), input_)), out);
-  return {};
+  Strips strips([this](int top, const Planes& strip) { resize(top, strip); });
+  return picture.decode_strips(prepare(across, down, out), strips, kernels_);
 }
 
 void Resampler::resample(const Planes& picture, const Axis& across, const Axis& down,
                          const Planes& out) {
-  const Rect needed = prepare(across, down);
-  input_.reset(needed.size());
-  for (int channel = 0; channel < kChannels; ++channel) {
-    for (int y = 0; y < needed.height; ++y) {
-      const std::uint8_t* row = picture.row(channel, needed.y + y) + needed.x;
-      for (int x = 0; x < needed.width; ++x) input_.row(y)[x * kPixelBytes + channel] = row[x];
+  const Rect part = prepare(across, down, out);
+  Strips strips([this](int top, const Planes& strip) { resize(top, strip); });
+  strips.fill(part.size(), [&](int y, const RgbRow& row) {
+    for (int channel = 0; channel < kChannels; ++channel) {
+      std::copy_n(picture.row(channel, part.y + y) + part.x, part.width, row[channel]);
     }
-  }
-  resize(input_.view(), out);
+  });
 }
 
-Rect Resampler::prepare(const Axis& across, const Axis& down) {
-  across_.compute(across);
-  down_.compute(down);
+Rect Resampler::prepare(const Axis& across, Axis down, const Planes& out) {
+  out_ = out;
+  rows_written_ = 0;
+  is_upside_down_ = std::exchange(down.reversed, false);
+  across_.compute(across, Taps::Direction::kAcross);
+  down_.compute(down, Taps::Direction::kDown);
+
+  // Room for the rows under one row of the output, and for a new strip.
+  ring_.pairs = static_cast<int>(std::bit_ceil<unsigned>(down_.pairs + Strips::kRows / 2));
+  ring_.width = across_.padded_outputs();
+  const std::size_t bytes = sizeof(Pair) * kChannels * ring_.pairs * ring_.width;
+  memory_.resize(std::max(memory_.size(), bytes / sizeof(CacheLine)));
+  ring_.data = reinterpret_cast<std::int16_t*>(memory_.data());
   return {across_.source_begin, down_.source_begin, across_.source_length, down_.source_length};
 }
 
-void Resampler::resize(const PixelView& input, const Planes& out) {
-  // Across first, and rounded to bytes in between, as Pillow does.
-  resized_across_.reset({across_.outputs(), input.size.height});
-  kernels_.resize_across(input, across_, resized_across_);
-  for (int y = 0; y < down_.outputs(); ++y)
-    kernels_.resize_down(resized_across_.view(), down_, y, out);
+/// Across first, and rounded to bytes in between, as Pillow does.
+void Resampler::resize(int top, const Planes& strip) {
+  kernels_.resize_across(strip, across_, ring_.row(top / 2, 0));
+  const int rows = top + strip.whole.height;
+  for (int& y = rows_written_; y < down_.outputs; ++y) {
+    if (down_.first[y] + 2 * down_.pairs > rows && rows < down_.source_length) break;
+    kernels_.resize_down(ring_, down_, y, across_.outputs,
+                         out_.rows(is_upside_down_ ? down_.outputs - 1 - y : y));
+  }
 }
 
 }  // namespace tuppence

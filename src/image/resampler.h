@@ -1,6 +1,8 @@
 // Crops, resizes and flips in one go, touching only the pixels that reach the output.
 #pragma once
 
+#include <vector>
+
 #include "image/decoder.h"
 #include "image/taps.h"
 
@@ -16,14 +18,18 @@ class Resampler {
   void resample(const Planes& picture, const Axis& across, const Axis& down, const Planes& out);
 
  private:
-  Rect prepare(const Axis& across, const Axis& down);
-  void resize(const PixelView& input, const Planes& out);
+  /// Gives the part of the picture that is needed.
+  Rect prepare(const Axis& across, Axis down, const Planes& out);
+  void resize(int top, const Planes& strip);
 
   Kernels kernels_;
   Taps across_;
   Taps down_;
-  Pixels input_;
-  Pixels resized_across_;
+  std::vector<CacheLine> memory_;
+  RowRing ring_;
+  Planes out_;
+  bool is_upside_down_ = false;
+  int rows_written_ = 0;
 };
 
 }  // namespace tuppence

@@ -26,13 +26,21 @@ class EntryPoints {
   /// `column` must have entry points.
   [[nodiscard]] ScanPlace at(int row, int column) const;
 
-  /// The bit at which a row of MCUs ends, or the greatest number for the last row.
-  [[nodiscard]] std::uint32_t end_of(int row) const;
+  /// A bit by which the MCU in this row and column has ended.
+  [[nodiscard]] std::uint64_t bit_after(int row, int column) const;
 
  private:
-  std::string_view places_;
+  explicit EntryPoints(const JpegHeader& header);
+
+  // An entry's fields take as many bits as this picture could need.
+  int position_bits_ = 0;
+  std::array<int, kChannels> dc_bits_{};
+  std::size_t entry_bits_ = 0;
+
   int spacing_ = 1;
-  int per_row_ = 1;
+  std::size_t per_row_ = 0;
+  std::size_t count_ = 0;
+  std::string_view packed_;
 };
 
 }  // namespace tuppence

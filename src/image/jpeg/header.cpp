@@ -130,7 +130,7 @@ Size JpegHeader::mcu_size() const {
 
 Size JpegHeader::mcus() const {
   const Size mcu = mcu_size();
-  return {(size.width + mcu.width - 1) / mcu.width, (size.height + mcu.height - 1) / mcu.height};
+  return {divide_up(size.width, mcu.width), divide_up(size.height, mcu.height)};
 }
 
 std::optional<JpegHeader> read_common_jpeg_header(std::string_view bytes) {

@@ -1,56 +1,95 @@
 #include "image/jpeg/huffman.h"
 
 #include <algorithm>
-
-#include "image/jpeg/blocks.h"
+#include <bit>
 
 namespace tuppence {
 namespace {
 
-/// A symbol is the number of zeros that are skipped, and the number of bits of the value.
-HuffmanEntry entry_for(std::uint8_t symbol, int code_length, bool is_dc) {
-  const int zeros = symbol >> 4;
-  const int value_bits = symbol & 15;
-  if (code_length + value_bits > BitReader::kLongestEntry || (is_dc && zeros > 0)) return {};
-  const bool ends_block = value_bits == 0 && zeros < 15;
-  return {static_cast<std::uint8_t>(code_length + value_bits),
-          static_cast<std::uint8_t>(ends_block ? kBlockArea : zeros + 1),
-          static_cast<std::uint16_t>((1 << value_bits) - 1)};
+/// The lower half of the range stands for the negative values.
+int value_of(int bits, int length) {
+  const int range = 1 << length;
+  return bits < range / 2 ? bits - (range - 1) : bits;
 }
 
 }  // namespace
 
-bool HuffmanTable::build(std::string_view codes, bool is_dc) {
-  const std::string_view symbols = codes.substr(kLongestCode);
-  if (symbols.size() > entries_.size()) return false;
+bool HuffmanCode::assign(std::string_view codes, bool is_dc) {
+  const std::string_view meanings = codes.substr(kLongest);
+  if (meanings.size() > symbols_.size()) return false;
 
-  auto* next_short = short_codes_.begin();
-  int code = 0;
-  int index = 0;
-  for (int length = 1; length <= kLongestCode; ++length, code *= 2) {
-    const int count = static_cast<std::uint8_t>(codes[length - 1]);
-    entry_offsets_[length] = index - code;
-    code += count;
-    ends_[length] = code;
-    if (code > 1 << length) return false;
-    for (const int end = index + count; index < end; ++index) {
-      entries_[index] = entry_for(symbols[index], length, is_dc);
-      if (length <= kShortBits)
-        next_short = std::fill_n(next_short, 1 << (kShortBits - length), entries_[index]);
+  count_ = 0;
+  for (int length = 1, code = 0; length <= kLongest; ++length, code *= 2) {
+    symbol_offsets_[length] = static_cast<int>(count_) - code;
+    ends_[length] = code + static_cast<std::uint8_t>(codes[length - 1]);
+    if (ends_[length] > 1 << length) return false;
+    for (; code < ends_[length]; ++code, ++count_) {
+      const int zeros = meanings[count_] >> 4 & 15;
+      const int value_length = meanings[count_] & 15;
+      if (is_dc && zeros > 0) return false;
+      const bool ends_block = !is_dc && value_length == 0 && zeros < 15;
+      symbols_[count_] = {static_cast<std::uint16_t>(code), static_cast<std::uint8_t>(length),
+                          static_cast<std::uint8_t>(value_length),
+                          static_cast<std::uint8_t>(ends_block ? kBlockArea : zeros + 1)};
     }
   }
-  std::fill(next_short, short_codes_.end(), HuffmanEntry{});
   return true;
 }
 
-HuffmanEntry HuffmanTable::look_up_long(std::uint64_t bits) const {
-  for (int length = kShortBits; length <= kLongestCode; ++length) {
-    const int code = static_cast<int>(bits >> (64 - length));
-    if (code < ends_[length]) {
-      return length == kShortBits ? HuffmanEntry{} : entries_[entry_offsets_[length] + code];
+std::optional<Coefficient> HuffmanCode::read(std::uint64_t bits) const {
+  const auto code = [&](int length) { return static_cast<int>(bits >> (64 - length)); };
+  int length = 1;
+  for (int i = 1; i <= kLongest; ++i) length += code(i) >= ends_[i] ? 1 : 0;
+  if (length > kLongest) return std::nullopt;
+
+  const Symbol& symbol = symbols_[symbol_offsets_[length] + code(length)];
+  length += symbol.value_length;
+  const int plain = code(length) & ((1 << symbol.value_length) - 1);
+  return Coefficient{length, symbol.advance, value_of(plain, symbol.value_length)};
+}
+
+void HuffmanCode::tabulate(std::span<Shortcut> table) const {
+  std::ranges::fill(table, Shortcut{});
+  write_shortcuts(table, 0, 0);
+}
+
+void HuffmanCode::pair_up(std::span<Shortcut> table, std::span<std::int8_t> leads) const {
+  constexpr int kLongestLead = 7;
+  constexpr int kShortestFollower = 2;
+  const int width = std::countr_zero(table.size());
+  std::ranges::fill(leads, 0);
+  for (const Symbol& symbol : symbols()) {
+    const int length = symbol.code_length + symbol.value_length;
+    if (symbol.advance != 1 || symbol.value_length > kLongestLead ||
+        length + kShortestFollower > width) {
+      continue;
+    }
+    const std::size_t size = table.size() >> length;
+    for (int plain = 0; plain < 1 << symbol.value_length; ++plain) {
+      const unsigned lead = symbol.code << symbol.value_length | plain;
+      write_shortcuts(table.subspan(lead * size, size), lead, length);
+      std::fill_n(&leads[lead * size], size, value_of(plain, symbol.value_length));
     }
   }
-  return {};
+}
+
+/// Writes one for each symbol whose code and sign fit, as it is after the bits of `lead`.
+void HuffmanCode::write_shortcuts(std::span<Shortcut> table, unsigned lead, int lead_length) const {
+  for (const auto& [code, code_length, value_length, advance] : symbols()) {
+    const std::size_t size = table.size() >> code_length;
+    if (size == 0) break;
+    if (size == 1 && value_length > 0) continue;
+
+    const bool adds_lead = lead_length > 0 && advance != kBlockArea;
+    const Shortcut positive{
+        .length = static_cast<std::uint8_t>(lead_length + code_length + value_length),
+        .advance = static_cast<std::uint8_t>(advance + (adds_lead ? 1 : 0)),
+        .bias = static_cast<std::uint16_t>((lead << code_length | code) << value_length)};
+    Shortcut negative = positive;
+    negative.bias += (1 << value_length) - 1;
+    Shortcut* const middle = std::fill_n(&table[code * size], size / 2, negative);
+    std::fill_n(middle, size - size / 2, positive);
+  }
 }
 
 }  // namespace tuppence

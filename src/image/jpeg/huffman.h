@@ -1,99 +1,75 @@
-// Reads the Huffman codes of a JPEG scan.
-//
-// In the file, each coefficient is a code and then some plain bits of value. One look-up gives the
-// length of both, so the next look-up need not wait for the value to be worked out. That chain of
-// look-ups is what limits the speed of the whole loader.
+// The Huffman codes of a JPEG scan. In the file, each coefficient is a code, which says how many
+// zeros come before it and how many bits its value has, and then those bits.
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 #include <cstring>
+#include <optional>
+#include <span>
 #include <string_view>
+
+#include "image/jpeg/blocks.h"
 
 namespace tuppence {
 
-struct HuffmanEntry {
-  std::uint8_t length = 0;   ///< Of the code and the value together. 0 if there is no such code.
-  std::uint8_t advance = 0;  ///< From the last coefficient to this one; 64 at the end of a block.
-  std::uint16_t mask = 0;    ///< A one for each bit of the value.
+/// The eight bytes at `at`, with the first bit at the top.
+inline std::uint64_t bits_at(const char* at) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, at, sizeof word);
+  return __builtin_bswap64(word);
+}
+
+struct Coefficient {
+  int length = 0;   ///< In bits, of the code and the value together.
+  int advance = 0;  ///< From the coefficient before to this one; 64 for the end of a block.
+  int value = 0;
 };
 
-/// Reads bytes from which the stuffing and the markers have been taken out. It may look up to 16
-/// bytes ahead of what it has consumed, and never checks for the end: its user does.
-class BitReader {
- public:
-  /// After a refill, this many entries can be taken.
-  static constexpr int kEntriesPerRefill = 2;
-  static constexpr int kLongestEntry = 56 / kEntriesPerRefill;
+/// What a table gives for the next few bits. They need only reach the first bit of the value, which
+/// is its sign: the top `length` bits, less `bias`, are then the value in their low 16 bits.
+struct Shortcut {
+  static constexpr std::uint8_t kNone = 63;  ///< A length that no reader has the bits for.
 
-  BitReader(const char* start, std::size_t bit) : next_(start + bit / 8) {
-    refill();
-    drop(bit % 8);
-  }
-
-  [[nodiscard]] std::size_t position(const char* start) const {
-    return (next_ - start) * 8 - count_;
-  }
-
-  /// The next bits, from the top.
-  [[nodiscard]] std::uint64_t peek() const { return bits_; }
-
-  /// Tops up to at least 56 bits, with no branch. Bits that it had already are laid over
-  /// themselves.
-  void refill() {
-    std::uint64_t word = 0;
-    std::memcpy(&word, next_, sizeof word);
-    bits_ |= __builtin_bswap64(word) >> count_;
-    next_ += (63 - count_) / 8;
-    count_ |= 56;
-  }
-
-  /// Consumes the entry's code and value, and gives the value.
-  int take(HuffmanEntry entry) {
-    const int plain = static_cast<int>(std::rotl(bits_, entry.length) & entry.mask);
-    drop(entry.length);
-    // The lower half of the range stands for the negative values.
-    return plain - (entry.mask & (2 * plain - entry.mask) >> 31);
-  }
-
-  void skip_to_whole_byte() { drop(count_ % 8); }
-
- private:
-  void drop(unsigned bits) {
-    bits_ <<= bits;
-    count_ -= bits;
-  }
-
-  const char* next_;
-  std::uint64_t bits_ = 0;
-  unsigned count_ = 0;
+  std::uint8_t length = kNone;
+  std::uint8_t advance = 0;
+  std::uint16_t bias = 0;
 };
 
-class HuffmanTable {
+class HuffmanCode {
  public:
   /// `codes` is as in JpegChannel. Says whether they make a prefix code.
-  bool build(std::string_view codes, bool is_dc);
+  bool assign(std::string_view codes, bool is_dc);
 
-  [[nodiscard]] HuffmanEntry look_up(std::uint64_t bits) const {
-    const HuffmanEntry entry = short_codes_[bits >> (64 - kShortBits)];
-    if (entry.length != 0) [[likely]]
-      return entry;
-    return look_up_long(bits);
-  }
+  /// Reads from the top of `bits`, of which it needs 31 at most. Empty if there is no such code.
+  [[nodiscard]] std::optional<Coefficient> read(std::uint64_t bits) const;
+
+  /// Fills a table whose size is a power of two.
+  void tabulate(std::span<Shortcut> table) const;
+
+  /// Makes the shortcuts of such a table take two coefficients where both fit and no zeros come
+  /// before the first. That one's value goes to `leads`, which is 0 elsewhere.
+  void pair_up(std::span<Shortcut> table, std::span<std::int8_t> leads) const;
 
  private:
-  static constexpr int kShortBits = 10;
-  static constexpr int kLongestCode = 16;
+  static constexpr int kLongest = 16;
 
-  [[nodiscard]] HuffmanEntry look_up_long(std::uint64_t bits) const;
+  struct Symbol {
+    std::uint16_t code = 0;
+    std::uint8_t code_length = 0;
+    std::uint8_t value_length = 0;
+    std::uint8_t advance = 0;
+  };
 
-  std::array<HuffmanEntry, 1 << kShortBits> short_codes_;
+  [[nodiscard]] std::span<const Symbol> symbols() const { return {symbols_.data(), count_}; }
+  void write_shortcuts(std::span<Shortcut> table, unsigned lead, int lead_length) const;
+
+  std::array<Symbol, 256> symbols_;  ///< In the order of their codes, and so shortest first.
+  std::size_t count_ = 0;
 
   // Codes of one length are consecutive numbers: those below `ends_[length]`.
-  std::array<int, kLongestCode + 1> ends_{};
-  std::array<int, kLongestCode + 1> entry_offsets_{};
-  std::array<HuffmanEntry, 256> entries_;
+  std::array<int, kLongest + 1> ends_{};
+  std::array<int, kLongest + 1> symbol_offsets_{};
 };
 
 }  // namespace tuppence

@@ -30,6 +30,11 @@ inline constexpr int kGreenFromBlue = -22'554;
 inline constexpr int kGreenFromRed = -46'802;
 inline constexpr int kBlueFromBlue = 116'130;
 
+// What is left of those for red and for blue after once and twice the sample, times 2^15. They
+// round alike for every sample.
+inline constexpr int kRedFraction = (kRedFromRed - (1 << kColourBits)) / 2;
+inline constexpr int kBlueFraction = (kBlueFromBlue - (2 << kColourBits)) / 2;
+
 /// What upsampling adds, in sixteenths, before it rounds down an even and an odd sample. The two
 /// differ so that the picture gets no lighter on average.
 constexpr std::array<std::uint16_t, 2> upsampling_bias(bool is_half_height) {

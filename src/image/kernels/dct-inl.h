@@ -1,90 +1,90 @@
-// The inverse DCT. Each 16 bytes of a vector hold one row of one block, so a wider vector simply
-// takes more blocks at once.
+// The inverse DCT. Each 16 bytes of a vector belong to one block, so a wider vector simply takes
+// more blocks at once.
 
 using Shorts = hn::CappedTag<std::int16_t, kGroupWidth>;
 using Ints = hn::Repartition<std::int32_t, Shorts>;
-using BlockRows = std::array<hn::Vec<Shorts>, kBlockSide>;
-using Sums = std::array<hn::Vec<Ints>, kBlockSide>;
 
-/// The terms of frequencies u and v in sample x.
-HWY_INLINE hn::Vec<Ints> terms(hn::Vec<Shorts> pairs, int x, int u, int v) {
-  const std::array<std::int16_t, 2> cosines{kCosines[x][u], kCosines[x][v]};
-  return weigh(Ints{}, pairs, cosines.data());
+/// The frequencies of four lines, paired as in kPairedFrequencies, and those lines' samples.
+using Frequencies = std::array<hn::Vec<Shorts>, kBlockSide / 2>;
+using Samples = std::array<hn::Vec<Ints>, kBlockSide>;
+
+/// The terms of one pair of frequencies in sample x.
+HWY_INLINE hn::Vec<Ints> terms(const Frequencies& in, int pair, int x) {
+  const Pair cosines{kCosines[x][kPairedFrequencies[2 * pair]],
+                     kCosines[x][kPairedFrequencies[2 * pair + 1]]};
+  return weigh(Ints{}, in[pair], spread(Ints{}, cosines));
 }
 
-/// Transforms half of the columns, from the frequencies paired as (0, 4), (2, 6), (1, 3), (5, 7).
 /// The cosines' symmetry lets samples x and 7 - x share all their products.
-HWY_INLINE Sums transform_columns(const std::array<hn::Vec<Shorts>, 4>& pairs, hn::Vec<Ints> bias) {
-  Sums sums;
+HWY_INLINE Samples transform_lines(const Frequencies& in, hn::Vec<Ints> bias) {
+  Samples out;
   HWY_UNROLL(2)
   for (int outer = 0; outer < 2; ++outer) {
-    const auto slow = hn::Add(terms(pairs[0], outer, 0, 4), bias);
-    const auto fast = terms(pairs[1], outer, 2, 6);
+    const auto slow = hn::Add(terms(in, 0, outer), bias);
+    const auto fast = terms(in, 1, outer);
     HWY_UNROLL(2)
     for (int side = 0; side < 2; ++side) {
       const int x = side == 0 ? outer : 3 - outer;
       const auto even = side == 0 ? hn::Add(slow, fast) : hn::Sub(slow, fast);
-      const auto odd = hn::Add(terms(pairs[2], x, 1, 3), terms(pairs[3], x, 5, 7));
-      sums[x] = hn::Add(even, odd);
-      sums[7 - x] = hn::Sub(even, odd);
+      const auto odd = hn::Add(terms(in, 2, x), terms(in, 3, x));
+      out[x] = hn::Add(even, odd);
+      out[7 - x] = hn::Sub(even, odd);
     }
   }
-  return sums;
+  return out;
 }
 
-/// One of the three rounds of a transposition: rows `kApart` apart trade runs of that many values.
-template <class Run, int kApart>
-HWY_INLINE BlockRows trade_runs(const BlockRows& rows) {
-  const hn::Repartition<Run, Shorts> runs;
-  BlockRows traded;
+/// Transforms four of the columns, and zeroes them.
+HWY_INLINE Samples transform_columns(std::int16_t* group, const QuantizationTable& table,
+                                     int half) {
+  const Shorts d;
+  Frequencies in;
   HWY_UNROLL(4)
   for (int pair = 0; pair < 4; ++pair) {
-    const int first = pair / kApart * 2 * kApart + pair % kApart;
-    const auto a = hn::BitCast(runs, rows[first]);
-    const auto b = hn::BitCast(runs, rows[first + kApart]);
-    traded[2 * pair] = hn::BitCast(Shorts{}, hn::InterleaveLower(runs, a, b));
-    traded[2 * pair + 1] = hn::BitCast(Shorts{}, hn::InterleaveUpper(runs, a, b));
+    const int row = 2 * pair + half;
+    in[pair] = hn::Mul(hn::Load(d, group + row * kGroupWidth),
+                       hn::LoadDup128(d, &table[row * kBlockSide]));
+    hn::Store(hn::Zero(d), d, group + row * kGroupWidth);
   }
-  return traded;
+  return transform_lines(in, half_of(Ints{}, kColumnShift));
 }
 
-/// Transforms each column, and gives it as a row.
-template <int kShift>
-HWY_INLINE BlockRows inverse_dct_pass(const BlockRows& in) {
-  const auto a = pair_up(in[0], in[4]);
-  const auto b = pair_up(in[2], in[6]);
-  const auto c = pair_up(in[1], in[3]);
-  const auto d = pair_up(in[5], in[7]);
-  const Sums even_columns = transform_columns({a[0], b[0], c[0], d[0]}, half_of(Ints{}, kShift));
-  const Sums odd_columns = transform_columns({a[1], b[1], c[1], d[1]}, half_of(Ints{}, kShift));
-
-  BlockRows out;
-  HWY_UNROLL(8)
-  for (int x = 0; x < kBlockSide; ++x) {
-    const auto even = hn::ShiftRight<kShift>(even_columns[x]);
-    const auto odd = hn::ShiftLeft<16>(hn::ShiftRight<kShift>(odd_columns[x]));
-    out[x] = hn::OddEven(hn::BitCast(Shorts{}, odd), hn::BitCast(Shorts{}, even));
-  }
-  return trade_runs<std::int64_t, 4>(trade_runs<std::int32_t, 2>(trade_runs<std::int16_t, 1>(out)));
+/// Gives the levels of four samples from `x` on, as the bytes of each lane.
+HWY_INLINE hn::Vec<Ints> four_levels(const Samples& samples, int x) {
+  const auto even = up_to(255, pair_up<kRowShift>(samples[x], samples[x + 2]));
+  const auto odd = up_to(255, pair_up<kRowShift>(samples[x + 1], samples[x + 3]));
+  return hn::BitCast(Ints{}, hn::Or(even, hn::ShiftLeft<8>(odd)));
 }
 
-inline void inverse_dct(BlockGroup& group, const QuantizationTable& table, std::uint8_t* out,
+HWY_INLINE void transform_rows(const Frequencies& in, std::uint8_t* out, std::ptrdiff_t stride) {
+  const hn::Repartition<std::uint64_t, Shorts> rows;
+  const hn::Repartition<std::uint8_t, Shorts> bytes;
+  const hn::Half<decltype(bytes)> line;
+  const Samples samples =
+      transform_lines(in, hn::Set(Ints{}, (2 * kMidLevel + 1) << (kRowShift - 1)));
+  const auto left = four_levels(samples, 0);
+  const auto right = four_levels(samples, 4);
+  const auto top = hn::BitCast(rows, hn::InterleaveLower(Ints{}, left, right));
+  const auto bottom = hn::BitCast(rows, hn::InterleaveUpper(Ints{}, left, right));
+  const std::array lines{hn::BitCast(bytes, hn::ConcatEven(rows, bottom, top)),
+                         hn::BitCast(bytes, hn::ConcatOdd(rows, bottom, top))};
+  HWY_UNROLL(2)
+  for (int y = 0; y < 2; ++y) {
+    hn::StoreU(hn::LowerHalf(line, lines[y]), line, out + y * stride);
+    hn::StoreU(hn::UpperHalf(line, lines[y]), line, out + (y + 2) * stride);
+  }
+}
+
+inline void inverse_dct(std::int16_t* group, const QuantizationTable& table, std::uint8_t* out,
                         std::ptrdiff_t stride) {
-  const Shorts d;
-  const hn::Rebind<std::uint8_t, Shorts> levels;
-  for (std::size_t left = 0; left < kGroupWidth; left += hn::Lanes(d)) {
-    BlockRows rows;
-    HWY_UNROLL(8)
-    for (int y = 0; y < kBlockSide; ++y) {
-      std::int16_t* values = &group.values[y * kGroupWidth + left];
-      rows[y] = hn::Mul(hn::Load(d, values), hn::LoadDup128(d, &table[y * kBlockSide]));
-      hn::Store(hn::Zero(d), d, values);
-    }
-    rows = inverse_dct_pass<kRowShift>(inverse_dct_pass<kColumnShift>(rows));
-    HWY_UNROLL(8)
-    for (int y = 0; y < kBlockSide; ++y) {
-      hn::StoreU(hn::DemoteTo(levels, hn::Add(rows[y], hn::Set(d, kMidLevel))), levels,
-                 out + y * stride + left);
+  for (std::size_t left = 0; left < kGroupWidth; left += hn::Lanes(Shorts{})) {
+    const Samples even = transform_columns(group + left, table, 0);
+    const Samples odd = transform_columns(group + left, table, 1);
+    const auto row = [&](int y) HWY_ATTR { return pair_up<kColumnShift>(even[y], odd[y]); };
+    HWY_UNROLL(2)
+    for (int y = 0; y < kBlockSide; y += 4) {
+      transform_rows(transpose(row(y), row(y + 1), row(y + 2), row(y + 3)), out + y * stride + left,
+                     stride);
     }
   }
 }

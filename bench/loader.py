@@ -1,104 +1,101 @@
-"""CPU time per image: Tuppence's loader against DataLoader + ImageFolder + Pillow.
+"""Tuppence's loader against its peers, in turns, on the same files.
 
-Both shuffle, decode, take RandomResizedCrop(224), flip, and give uint8 batches of 64 from the same
-files, in turns within one run. CPU time is that of the whole process, all threads included. The
-DataLoader runs with no workers, which is its cheapest setting: it then copies nothing between
-processes.
+Each shuffles, decodes, takes RandomResizedCrop(224), flips, and gives uint8 batches of 64, on one
+core and then on two. bench/peers/ has how each is set up. Peers that are missing are installed in
+Tuppence's cache folder, which takes some minutes and about 4 GB the first time.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
-import statistics
-import subprocess
+import os
+import random
+import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterable
+from dataclasses import asdict
+from itertools import product
 from pathlib import Path
 
-import torch
-from PIL import Image
-from torchvision import datasets, transforms
+from contest import chart, report
+from contest.mix import write_mix
+from contest.results import THREADS, Result
+from contest.roster import OURS, ROSTER
+from contest.runner import Runner, TrialError
 
-import tuppence.torch
-
-BATCH = 64
-
-Epoch = Callable[[], Iterable[torch.Tensor]]
+FILES = 4096
 
 
-def write_imagenet_mix(photos: Path, folder: Path) -> None:
-    """Copy class folders, recoding a fifth as 4:2:0 and a fiftieth as grey, as in ImageNet."""
-    for index, path in enumerate(sorted(photos.glob("*/*"))):
-        copy = folder / path.relative_to(photos)
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        with Image.open(path) as picture:
-            tables = getattr(picture, "quantization", None)
-            if index % 5 == 0:
-                picture.save(copy, qtables=tables, subsampling="4:2:0")
-            elif index % 50 == 1:
-                picture.convert("L").save(copy, qtables=tables)
-            else:
-                copy.write_bytes(path.read_bytes())
+def parse_arguments() -> argparse.Namespace:
+    peers = [name for name in ROSTER if name != OURS]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("photos", type=Path, help="class folders of real 4:4:4 JPEG photographs")
+    parser.add_argument("--peers", nargs="*", choices=peers, default=peers, help="default: all")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--seconds", type=float, default=2, help="on the clock in each turn")
+    parser.add_argument("--json", type=Path, help="write every measurement to this file")
+    parser.add_argument("--chart", type=Path, help="write a chart of CPU time to this SVG file")
+    args = parser.parse_args()
+
+    found = (path for path in args.photos.glob("*/*") if path.suffix.lower() in (".jpg", ".jpeg"))
+    args.photos = sorted(found)
+    random.Random(0).shuffle(args.photos)  # So that all classes are among the first.
+    del args.photos[FILES:]
+    if len({path.parent for path in args.photos}) < 2:
+        parser.error("photos must be a folder with two or more class folders of JPEG files")
+    if args.rounds < 1 or args.seconds <= 0:
+        parser.error("--rounds and --seconds must be above 0")
+    if len(os.sched_getaffinity(0)) < max(THREADS):
+        parser.error(f"this needs {max(THREADS)} cores")
+    for path in filter(None, (args.json, args.chart)):
+        if not path.parent.is_dir():
+            parser.error(f"{path.parent} is not a folder")
+    return args
 
 
-def pillow_epoch(folder: Path) -> Epoch:
-    steps = [
-        transforms.RandomResizedCrop(224),
-        transforms.RandomHorizontalFlip(),
-        transforms.PILToTensor(),
-    ]
-    pictures = datasets.ImageFolder(folder, transforms.Compose(steps))
-    loader = torch.utils.data.DataLoader(pictures, batch_size=BATCH, shuffle=True)
-    return lambda: (images for images, _ in loader)
+def say(text: str) -> None:
+    print(text, file=sys.stderr)
 
 
-def tuppence_epoch(uri: str) -> Epoch:
-    steps = [tuppence.transforms.RandomResizedCrop(224), tuppence.transforms.RandomHorizontalFlip()]
-    loader = tuppence.torch.Loader(uri, batch_size=BATCH, image=steps, shuffle=True, threads=1)
-    return lambda: (batch["image"] for batch in loader)
+def compete(results: dict[str, Result], folder: Path, rounds: int, seconds: float) -> None:
+    runners = {}
+    for name, result in results.items():
+        say(f"Preparing {result.title}")
+        try:
+            runners[name] = Runner(name, folder, scratch=folder.parent)
+        except TrialError as error:
+            result.failure = str(error)
+    os.sync()  # Or the disk would be written while the first are timed.
 
-
-def cpu_ms_per_image(epoch: Epoch, least_images: int) -> float:
-    """`epoch` must be of a new loader, so that it has not worked ahead off the clock."""
-    images = 0
-    began = time.process_time()
-    while images < least_images:
-        images += sum(len(batch) for batch in epoch())
-    return (time.process_time() - began) * 1000 / images
-
-
-def compare(title: str, folder: Path, dataset: Path, rounds: int, images: int) -> None:
-    packed = subprocess.check_output(["tuppence", "data", "pack", folder, dataset, "--json"])
-    uri = json.loads(packed)["uri"]
-    pillow, ours = [], []
-    for _ in range(rounds):
-        pillow.append(cpu_ms_per_image(pillow_epoch(folder), images))
-        ours.append(cpu_ms_per_image(tuppence_epoch(uri), images))
-    shares = [our / their for our, their in zip(ours, pillow, strict=True)]
-    print(
-        f"{title}: Pillow {statistics.median(pillow):.2f} ms, "
-        f"Tuppence {statistics.median(ours):.2f} ms, "
-        f"{statistics.median(shares):.1%} (rounds: {min(shares):.1%} to {max(shares):.1%})"
-    )
+    for number, name, threads in product(range(rounds), runners, THREADS):
+        result = results[name]
+        if result.failure or (number > 0 and ROSTER[name].runs_once):
+            continue
+        say(f"Round {number + 1} of {rounds}: {result.title}, threads={threads}")
+        try:
+            runners[name].measure(threads, seconds, result)
+        except TrialError as error:
+            result.failure = str(error)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("photos", type=Path, help="class folders of real JPEG photographs")
-    parser.add_argument("--rounds", type=int, default=5)
-    parser.add_argument("--images", type=int, default=2400, help="for each loader in each round")
-    args = parser.parse_args()
-    if not args.photos.is_dir():
-        parser.error(f"{args.photos} is not a folder, so there is nothing to measure")
+    args = parse_arguments()
+    results = {name: Result(ROSTER[name].title) for name in ROSTER if name in (OURS, *args.peers)}
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch) / "mix"
+        bits = write_mix(args.photos, folder, FILES)
+        compete(results, folder, args.rounds, args.seconds)
 
-    torch.set_num_threads(1)  # Or OpenMP's idle spinning would be charged to the DataLoader.
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        write_imagenet_mix(args.photos, scratch / "mix")
-        compare("As given", args.photos, scratch / "a", args.rounds, args.images)
-        compare("ImageNet's mix", scratch / "mix", scratch / "b", args.rounds, args.images)
+    print(f"{FILES:,} files from {len(args.photos):,} photographs, at {bits:.2f} bits a pixel.\n")
+    print(report.markdown(results))
+    if args.json:
+        loaders = {name: asdict(result) for name, result in results.items()}
+        record = {"files": FILES, "bits_a_pixel": bits, "seconds": args.seconds, "loaders": loaders}
+        args.json.write_text(json.dumps(record, indent=1) + "\n")
+    if args.chart:
+        args.chart.write_text(chart.svg(results))
+    if results[OURS].failure:
+        sys.exit(1)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""The parts of bench/loader.py that are the same for every loader."""

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import numpy.typing as npt
 
-from tuppence import _native
-from tuppence._fields import Field
+from tuppence import _dtypes, _native
+from tuppence._dataset import Dataset
+from tuppence._errors import InputError
+from tuppence._fields import IMAGE, Field
 
-Arrays = dict[str, Any]  # Lists, for the fields that do not stack.
+Batch = dict[str, Any]  # Arrays or tensors, and lists for the fields that do not stack.
 
 
 class _Memory:
@@ -27,24 +30,49 @@ class _Memory:
         }
 
 
+class Pictures(NamedTuple):
+    array: npt.NDArray[Any]
+    dtype: str
+
+
+def pictures_of(batch: _native.BatchHandle, view: int, count: int) -> Pictures:
+    pictures = batch.contents.views[view]
+    dtype, typestr = list(_dtypes.TYPESTRS.items())[pictures.type]
+    size = (pictures.height, pictures.width)
+    shape = (count, *size, 3) if pictures.channels_last else (count, 3, *size)
+    array = np.asarray(_Memory(batch, pictures.values, shape, typestr))
+    return Pictures(array.transpose(0, 3, 1, 2) if pictures.channels_last else array, dtype)
+
+
 @dataclass(frozen=True)
 class Contents:
     """What each batch holds, beside its indices."""
 
-    has_pictures: bool
-    is_normalized: bool
+    views: Sequence[str]  # The key of each.
     has_labels: bool
     fields: Sequence[Field]
 
-    def arrays_of(self, handle: _native.Handle) -> Arrays:
-        batch = _native.Batch.from_address(handle.pointer.value or 0)
+    @staticmethod
+    def of(dataset: Dataset, names: Iterable[str] | None) -> Contents:
+        known = [*dataset.fields, *(["label"] if dataset.classes else []), "index"]
+        if isinstance(names, str):
+            names = [names]
+        wanted = known if names is None else list(names)
+        for name in wanted:
+            if name not in known:
+                raise InputError(f"there is no field {name!r}; the dataset has {', '.join(known)}")
+        fields = [field for field in dataset._fields if field.name in wanted]
+        return Contents(
+            views=[IMAGE] if any(field.is_main_image for field in fields) else [],
+            has_labels=bool(dataset.classes) and "label" in wanted,
+            fields=[field for field in fields if not field.is_main_image],
+        )
+
+    def all_but_pictures(self, handle: _native.BatchHandle) -> Batch:
+        """Copies, since people collect these over an epoch and would keep all its pictures too."""
+        batch = handle.contents
         count = batch.samples
-        arrays: Arrays = {}
-        if self.has_pictures:
-            shape = (count, 3, batch.height, batch.width)
-            typestr = "<f4" if self.is_normalized else "|u1"
-            arrays["image"] = np.asarray(_Memory(handle, batch.pictures, shape, typestr))
-        # Copies, since people collect these over an epoch and would keep all its pictures too.
+        arrays: Batch = {}
         if self.has_labels:
             arrays["label"] = np.array(_Memory(handle, batch.labels, (count,), "<i8"))
         arrays["index"] = np.array(_Memory(handle, batch.indices, (count,), "<i8"))

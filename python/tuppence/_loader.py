@@ -2,24 +2,22 @@
 
 from __future__ import annotations
 
-import json
 import operator
 import os
-import threading
+import time
 import warnings
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
-from ctypes import c_bool
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal
 
-from tuppence import _native, _ranks, _reporting
-from tuppence._batch import Arrays, Contents
+from tuppence import _dtypes, _ranks, _reporting
+from tuppence._ahead import Ahead
+from tuppence._batch import Batch, Contents
 from tuppence._dataset import Dataset
+from tuppence._delivery import Delivery
 from tuppence._errors import InputError
-from tuppence.transforms import Normalize, Transform
-from tuppence.transforms._transform import describe
-
-BatchT = TypeVar("BatchT")
+from tuppence._feed import Feed
+from tuppence._maker import Maker, MapBatches
+from tuppence.transforms._transform import Transform, describe
 
 _RESTORE = object()
 
@@ -47,27 +45,7 @@ def _shuffle_name(shuffle: object) -> str:
     return shuffle
 
 
-def _contents(dataset: Dataset, names: Iterable[str] | None, steps: list[Transform]) -> Contents:
-    known = [*dataset.fields, *(["label"] if dataset.classes else []), "index"]
-    if isinstance(names, str):
-        names = [names]
-    wanted = known if names is None else list(names)
-    for name in wanted:
-        if name not in known:
-            raise InputError(f"there is no field {name!r}; the dataset has {', '.join(known)}")
-    fields = [field for field in dataset._fields if field.name in wanted]
-    has_pictures = any(field.is_main_image for field in fields)
-    if steps and not has_pictures:
-        raise InputError("there are transforms, but no field 'image' of pictures to apply them to")
-    return Contents(
-        has_pictures=has_pictures,
-        is_normalized=any(isinstance(step, Normalize) for step in steps),
-        has_labels=bool(dataset.classes) and "label" in wanted,
-        fields=[field for field in fields if not field.is_main_image],
-    )
-
-
-class BaseLoader(ABC, Generic[BatchT]):
+class BaseLoader:
     """Gives dicts of "image" (N, 3, H, W), "label" (N), "index" (N), and any other fields.
 
     Which samples form a global batch, and how each is augmented, depends only on the dataset
@@ -80,6 +58,9 @@ class BaseLoader(ABC, Generic[BatchT]):
         global_batch_size: Samples for all ranks together; it holds when their number changes.
         image: Transforms from `tuppence.transforms`. With none, pictures come whole.
         exif_rotation: Whether pictures are first turned as their EXIF orientation says.
+        dtype: "float32", "float16" or "bfloat16". Without Normalize, these give pixel / 255.
+        channels_last: Whether pictures have the strides of torch.channels_last.
+        map_batches: Takes and returns each batch, on a background thread, before Normalize.
         fields: The names of those to load. By default, all.
         shuffle: Whether each epoch has an order of its own. "full" makes every order equally
             likely, and costs a remote store a request for each sample.
@@ -87,10 +68,15 @@ class BaseLoader(ABC, Generic[BatchT]):
         seed: Decides the order and the augmentation.
         drop_last: Whether to leave out a last step that is not full.
         threads: By default, this rank's share of the node's CPUs.
-        prefetch: How many batches are made ahead.
+        prefetch: How many batches are made ahead. By default 3, or enough for all the threads.
         rank: By default, that of torch.distributed or torchrun.
         world_size: Likewise.
+
+    Attributes:
+        threads: How many there are.
     """
+
+    _delivery: Delivery
 
     def __init__(
         self,
@@ -100,13 +86,16 @@ class BaseLoader(ABC, Generic[BatchT]):
         global_batch_size: int | None = None,
         image: Iterable[Transform] = (),
         exif_rotation: bool = True,
+        dtype: object = None,
+        channels_last: bool = False,
+        map_batches: MapBatches | None = None,
         fields: Iterable[str] | None = None,
         shuffle: bool | Literal["full"] = False,
         balance: bool = False,
         seed: int = 0,
         drop_last: bool = False,
         threads: int | None = None,
-        prefetch: int = 3,
+        prefetch: int | None = None,
         rank: int | None = None,
         world_size: int | None = None,
     ) -> None:
@@ -114,11 +103,20 @@ class BaseLoader(ABC, Generic[BatchT]):
         world_size = _whole("world_size", place.world_size if world_size is None else world_size, 1)
         if rank is None:
             rank = place.rank if world_size > 1 else 0
-        transforms = list(image)
+        transforms = [describe(transform) for transform in image]
+        dtype_name = None if dtype is None else _dtypes.name_of(dtype)
+        self._delivery.check(dtype_name)
+        if map_batches is not None and not callable(map_batches):
+            raise TypeError(f"map_batches must be a function, not {map_batches!r}")
 
         self.dataset = dataset if isinstance(dataset, Dataset) else Dataset(dataset)
         self.global_batch_size = _global_batch(batch_size, global_batch_size, world_size)
-        self._contents = _contents(self.dataset, fields, transforms)
+        self._contents = Contents.of(self.dataset, fields)
+        if transforms and not self._contents.views:
+            raise InputError(
+                "there are transforms, but no field 'image' of pictures to apply them to"
+            )
+        self._map_batches = map_batches
         self._options = {
             "order": {
                 "global_batch_size": self.global_batch_size,
@@ -129,31 +127,32 @@ class BaseLoader(ABC, Generic[BatchT]):
                 "world_size": world_size,
             },
             "balance": bool(balance),
-            "wants_pictures": self._contents.has_pictures,
-            "image": [describe(transform) for transform in transforms],
-            "exif_rotation": bool(exif_rotation),
+            "views": [transforms for _ in self._contents.views],
+            "view_settings": {
+                "exif_rotation": bool(exif_rotation),
+                "dtype": dtype_name,
+                "channels_last": bool(channels_last),
+                "defers_normalize": map_batches is not None,
+            },
             "fields": [field.name for field in self._contents.fields],
             "threads": None if threads is None else _whole("threads", threads, 1),
-            "prefetch": _whole("prefetch", prefetch, 1),
-            "ranks_on_node": _ranks.ranks_on_node(),
+            "prefetch": None if prefetch is None else _whole("prefetch", prefetch, 1),
         }
         self._moved_by: object = None  # The loop that last set the position, or _RESTORE.
         self._open()
 
-    @abstractmethod
-    def _convert(self, arrays: Arrays) -> BatchT: ...
-
     def __len__(self) -> int:
         """The steps in an epoch, which are the same on every rank."""
-        return _native.loader_steps_per_epoch(self._handle.pointer)
+        return int(self._feed.description["steps_per_epoch"])
 
-    def __iter__(self) -> Iterator[BatchT]:
+    def __iter__(self) -> Iterator[Batch]:
         """Give the rest of this epoch. At its end, `epoch` goes up."""
         _reporting.report({"op": "batch", "global_batch_size": self.global_batch_size})
         self._moved_by = this_loop = object()
-        while (arrays := self._next()) is not None:
+        self._delivery.begin_loop()
+        while (batch := self._next()) is not None:
             try:
-                yield self._convert(arrays)
+                yield batch
             except GeneratorExit:
                 # zip() and a counted loop take the last batch, and never ask for one more.
                 if self._moved_by is this_loop and self._is_end_of_epoch():
@@ -177,14 +176,12 @@ class BaseLoader(ABC, Generic[BatchT]):
     def state_dict(self) -> dict[str, Any]:
         """Plain JSON, equal on all ranks, that counts the batches handed over so far."""
         self._recover_from_fork()
-        with self._lock:
-            return self._read_state()
+        return self._position.state()
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         """Go on from a state of the same dataset version, with its seed, on any number of ranks."""
         self._recover_from_fork()
-        with self._lock:
-            _native.loader_restore(self._handle.pointer, json.dumps(dict(state)).encode())
+        self._position.restore(state)
         self._moved_by = _RESTORE
         if state["global_batch_size"] != self.global_batch_size:
             warnings.warn(
@@ -193,42 +190,48 @@ class BaseLoader(ABC, Generic[BatchT]):
                 stacklevel=2,
             )
 
-    def _open(self) -> None:
-        self._lock = threading.RLock()
-        self._handle = _native.Handle(_native.loader_free)
-        dataset = self.dataset._own_handle()
-        options = json.dumps(self._options).encode()
-        _native.loader_open(dataset.pointer, options, self._handle.pointer)
+    def stats(self) -> dict[str, Any]:
+        """What this loader has made so far, and where the seconds went.
 
-    def _read_state(self) -> dict[str, Any]:
-        text = _native.Bytes()
-        _native.loader_state(self._handle.pointer, text.pointer)
-        state: dict[str, Any] = json.loads(text.copy())
-        return state
+        "fetch_s", "decode_s", "augment_s" and "idle_s" are summed over its threads.
+        "waiting_s" is how long its consumer has waited for batches.
+        """
+        self._recover_from_fork()
+        own = {"map_batches_s": self._maker.seconds_mapping, "waiting_s": self._seconds_waiting}
+        return {**self._feed.stats(), **own}
+
+    def _open(self) -> None:
+        self._feed = Feed(self.dataset, self._options)
+        self.threads: int = self._feed.description["threads"]
+        known = len(self.dataset.classes)
+        classes = self._feed.description["num_classes"] or known
+        if classes < known and self._map_batches is None:
+            raise InputError(f"num_classes is {classes}, but the dataset has {known}")
+        self._maker = Maker(self._feed, self._contents, self._delivery, self._map_batches, classes)
+        runs_ahead = self._map_batches is not None or self._delivery.runs_ahead
+        self._ahead = Ahead(self._maker) if runs_ahead else None
+        self._position = self._ahead or self._feed
+        self._seconds_waiting = 0.0
 
     def _recover_from_fork(self) -> None:
         """Threads do not survive a fork, so a child starts its own from the same position."""
-        if self._handle.is_inherited():
-            state = self._read_state()
+        if self._feed.is_inherited():
+            state = self._position.state()
             self._open()
-            _native.loader_restore(self._handle.pointer, json.dumps(state).encode())
+            self._position.restore(state)
 
     def _is_end_of_epoch(self) -> bool:
-        handle = self._handle
-        return not handle.is_inherited() and bool(_native.loader_is_end_of_epoch(handle.pointer))
+        return not self._feed.is_inherited() and self._position.steps_left() == 0
 
-    def _next(self) -> Arrays | None:
+    def _next(self) -> Batch | None:
         self._recover_from_fork()
-        batch, ready = _native.Handle(_native.batch_free), c_bool()
-        with self._lock:
-            while not ready:
-                _native.loader_wait(self._handle.pointer, ready)
-            _native.loader_next(self._handle.pointer, batch.pointer)
-        return self._contents.arrays_of(batch) if batch.pointer else None
+        started = time.perf_counter()
+        parcel = (self._ahead or self._maker).next()
+        self._seconds_waiting += time.perf_counter() - started
+        return None if parcel is None else parcel()
 
 
-class Loader(BaseLoader[Arrays]):
+class Loader(BaseLoader):
     """A loader that gives NumPy arrays. See BaseLoader for the arguments."""
 
-    def _convert(self, arrays: Arrays) -> Arrays:
-        return arrays
+    _delivery = Delivery()

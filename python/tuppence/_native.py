@@ -7,7 +7,7 @@ import os
 import queue
 import threading
 from collections.abc import Callable
-from ctypes import POINTER, c_bool, c_char_p, c_int, c_int64, c_size_t, c_uint64, c_void_p
+from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_int64, c_size_t, c_uint64, c_void_p
 from pathlib import Path
 
 from tuppence._errors import Error, InputError, NotFoundError
@@ -37,12 +37,26 @@ class Values(ctypes.Structure):
         return values
 
 
-class Batch(ctypes.Structure):
+class _Pictures(ctypes.Structure):
     _fields_ = (
-        ("samples", c_int64),
         ("height", c_int64),
         ("width", c_int64),
-        ("pictures", c_void_p),
+        ("type", c_int),
+        ("channels_last", c_bool),
+        ("values", c_void_p),
+    )
+
+
+class Mapped(ctypes.Structure):
+    _fields_ = (("levels", c_void_p), ("samples", c_size_t), ("height", c_int), ("width", c_int))
+
+
+class _Batch(ctypes.Structure):
+    _fields_ = (
+        ("samples", c_int64),
+        ("views", POINTER(_Pictures)),
+        ("is_mixed", c_bool),
+        ("own_share", c_double),
         ("labels", c_void_p),
         ("indices", c_void_p),
         ("values", Values),
@@ -78,7 +92,7 @@ def _fallible(name: str, *arguments: type) -> Callable[..., None]:
 _bytes_free = _function("bytes_free", None, c_void_p)
 _error_free = _function("error_free", None, c_void_p)
 _values_free = _function("values_free", None, c_void_p)
-batch_free = _function("batch_free", None, c_void_p)
+_batch_free = _function("batch_free", None, c_void_p)
 dataset_free = _function("dataset_free", None, c_void_p)
 loader_free = _function("loader_free", None, c_void_p)
 writer_free = _function("writer_free", None, c_void_p)
@@ -88,12 +102,16 @@ dataset_describe = _fallible("dataset_describe", c_void_p, _OUT)
 dataset_sample = _fallible("dataset_sample", c_void_p, c_uint64, _OUT, POINTER(c_int64))
 dataset_labels = _fallible("dataset_labels", c_void_p, c_void_p)
 loader_open = _fallible("loader_open", c_void_p, c_char_p, _OUT)
-loader_steps_per_epoch = _function("loader_steps_per_epoch", c_uint64, c_void_p)
-loader_is_end_of_epoch = _function("loader_is_end_of_epoch", c_bool, c_void_p)
+loader_describe = _fallible("loader_describe", c_void_p, _OUT)
+loader_steps_left = _function("loader_steps_left", c_uint64, c_void_p)
 loader_state = _fallible("loader_state", c_void_p, _OUT)
 loader_restore = _fallible("loader_restore", c_void_p, c_char_p)
 loader_wait = _fallible("loader_wait", c_void_p, POINTER(c_bool))
 loader_next = _fallible("loader_next", c_void_p, _OUT)
+loader_finish = _fallible("loader_finish", c_void_p, c_void_p, c_size_t, POINTER(Mapped), _OUT)
+loader_stats = _fallible("loader_stats", c_void_p, _OUT)
+loader_lend = _fallible("loader_lend", c_void_p, c_size_t, c_void_p, c_size_t)
+loader_recall = _function("loader_recall", None, c_void_p, c_size_t, c_void_p)
 writer_open = _fallible("writer_open", c_char_p, c_char_p, c_char_p, c_char_p, _OUT)
 writer_add = _fallible(
     "writer_add", c_void_p, c_char_p, c_char_p, c_int64, POINTER(Value), c_size_t
@@ -128,6 +146,7 @@ class Handle:
 
     def __init__(self, free: Callable[..., int]) -> None:
         self.pointer = c_void_p()
+        self.outlived_by: object = None  # What the native side uses until it is freed.
         self._free = free
         self._process = os.getpid()
 
@@ -147,6 +166,15 @@ class Bytes(Handle):
     def copy(self) -> bytes:
         view = _Bytes.from_address(self.pointer.value or 0)
         return ctypes.string_at(view.data, view.size)
+
+
+class BatchHandle(Handle):
+    def __init__(self) -> None:
+        super().__init__(_batch_free)
+
+    @property
+    def contents(self) -> _Batch:
+        return _Batch.from_address(self.pointer.value or 0)
 
 
 class Strings(Handle):

@@ -20,5 +20,7 @@ def current_place() -> Place:
     return Place(int(os.environ.get("RANK") or 0), int(os.environ.get("WORLD_SIZE") or 1))
 
 
-def ranks_on_node() -> int:
-    return int(os.environ.get("LOCAL_WORLD_SIZE") or 1)
+def local_rank() -> int:
+    """Its number among those on this node, as torchrun, Open MPI or Slurm has it."""
+    names = ("LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID")
+    return next((int(os.environ[name]) for name in names if os.environ.get(name)), 0)

@@ -7,6 +7,7 @@
 #include "dataset/format/record.h"
 #include "dataset/write/dataset_writer.h"
 #include "dataset/write/shrinking.h"
+#include "loader/deferred.h"
 #include "loader/loader_json.h"
 
 using namespace tuppence;
@@ -60,15 +61,20 @@ struct OwnedValues : TuppenceValues {
 struct OwnedBatch : TuppenceBatch {
   explicit OwnedBatch(Batch batch) : owned(std::move(batch)) {
     samples = std::ssize(owned.indices);
-    height = owned.picture_size.height;
-    width = owned.picture_size.width;
-    pictures = owned.pictures.get();
+    for (const auto& [size, layout, memory] : owned.views) {
+      owned_views.push_back({size.height, size.width, static_cast<int>(layout.type),
+                             layout.channels_last, memory.get()});
+    }
+    views = owned_views.data();
+    is_mixed = owned.own_share.has_value();
+    own_share = owned.own_share.value_or(1);
     labels = owned.labels.data();
     indices = owned.indices.data();
     for (const auto& value : std::exchange(owned.values, {})) owned_values.add(value);
     values = static_cast<const TuppenceValues&>(owned_values);
   }
   Batch owned;
+  std::vector<TuppencePictures> owned_views;
   OwnedValues owned_values;
 };
 
@@ -147,12 +153,15 @@ TuppenceError* tuppence_loader_open(const TuppenceDataset* dataset, const char* 
   });
 }
 
-std::uint64_t tuppence_loader_steps_per_epoch(const TuppenceLoader* loader) {
-  return loader->loader.options().order.steps_per_epoch();
+TuppenceError* tuppence_loader_describe(const TuppenceLoader* loader, TuppenceBytes** json) {
+  return guarded([&]() -> Result<> {
+    *json = new OwnedBytes(describe_loader(loader->loader.options()));
+    return {};
+  });
 }
 
-bool tuppence_loader_is_end_of_epoch(const TuppenceLoader* loader) {
-  return loader->loader.options().order.is_end_of_epoch(loader->loader.state().position);
+std::uint64_t tuppence_loader_steps_left(const TuppenceLoader* loader) {
+  return loader->loader.steps_left();
 }
 
 TuppenceError* tuppence_loader_state(const TuppenceLoader* loader, TuppenceBytes** state) {
@@ -180,6 +189,37 @@ TuppenceError* tuppence_loader_next(TuppenceLoader* loader, TuppenceBatch** batc
     *batch = next ? new OwnedBatch(*std::move(next)) : nullptr;
     return {};
   });
+}
+
+TuppenceError* tuppence_loader_finish(const TuppenceLoader* loader, const TuppenceBatch* batch,
+                                      std::size_t view, const TuppenceMapped* mapped,
+                                      TuppenceBatch** finished) {
+  return guarded([&]() -> Result<> {
+    auto made = TRY(
+        finish_deferred(loader->loader.workshop(), static_cast<const OwnedBatch*>(batch)->owned,
+                        {view, mapped->levels, mapped->samples, {mapped->width, mapped->height}}));
+    *finished = new OwnedBatch(std::move(made));
+    return {};
+  });
+}
+
+TuppenceError* tuppence_loader_stats(const TuppenceLoader* loader, TuppenceBytes** json) {
+  return guarded([&]() -> Result<> {
+    *json = new OwnedBytes(encode_loader_stats(loader->loader.workshop().meter.read()));
+    return {};
+  });
+}
+
+TuppenceError* tuppence_loader_lend(const TuppenceLoader* loader, std::size_t view, void* memory,
+                                    std::size_t bytes) {
+  return guarded([&]() -> Result<> {
+    loader->loader.workshop().memory[view].finished->lend({static_cast<std::byte*>(memory), bytes});
+    return {};
+  });
+}
+
+void tuppence_loader_recall(const TuppenceLoader* loader, std::size_t view, const void* memory) {
+  loader->loader.workshop().memory[view].finished->recall(static_cast<const std::byte*>(memory));
 }
 
 TuppenceError* tuppence_writer_open(const char* uri, const char* classes, const char* max_side,

@@ -35,14 +35,31 @@ struct TuppenceValue {
   TuppenceBytes bytes;
 };
 
-struct TuppenceBatch {
-  std::int64_t samples;
+/// One view of the samples of a batch.
+struct TuppencePictures {
   std::int64_t height;
   std::int64_t width;
-  void* pictures;
+  int type;  ///< A ValueType.
+  bool channels_last;
+  void* values;
+};
+
+struct TuppenceBatch {
+  std::int64_t samples;
+  const TuppencePictures* views;
+  bool is_mixed;
+  double own_share;
   std::int64_t* labels;
   std::int64_t* indices;
   TuppenceValues values;  ///< Field by field.
+};
+
+/// Pictures that have been through Python, in the shape (samples, 3, height, width).
+struct TuppenceMapped {
+  const std::uint8_t* levels;
+  std::size_t samples;
+  int height;
+  int width;
 };
 
 struct TuppenceDataset;
@@ -72,8 +89,8 @@ TuppenceError* tuppence_dataset_labels(const TuppenceDataset* dataset, std::int6
 /// `options` and `state` are the JSON of loader/loader_json.h.
 TuppenceError* tuppence_loader_open(const TuppenceDataset* dataset, const char* options,
                                     TuppenceLoader** loader);
-std::uint64_t tuppence_loader_steps_per_epoch(const TuppenceLoader* loader);
-bool tuppence_loader_is_end_of_epoch(const TuppenceLoader* loader);
+TuppenceError* tuppence_loader_describe(const TuppenceLoader* loader, TuppenceBytes** json);
+std::uint64_t tuppence_loader_steps_left(const TuppenceLoader* loader);
 TuppenceError* tuppence_loader_state(const TuppenceLoader* loader, TuppenceBytes** state);
 TuppenceError* tuppence_loader_restore(TuppenceLoader* loader, const char* state);
 
@@ -82,6 +99,17 @@ TuppenceError* tuppence_loader_wait(TuppenceLoader* loader, bool* ready);
 
 /// Gives null at the end of an epoch.
 TuppenceError* tuppence_loader_next(TuppenceLoader* loader, TuppenceBatch** batch);
+
+/// Does what was deferred of a view of `batch` to `mapped`: see loader/deferred.h.
+TuppenceError* tuppence_loader_finish(const TuppenceLoader* loader, const TuppenceBatch* batch,
+                                      std::size_t view, const TuppenceMapped* mapped,
+                                      TuppenceBatch** finished);
+
+/// These three may be called while another thread is in any call. For loans, see BufferPool.
+TuppenceError* tuppence_loader_stats(const TuppenceLoader* loader, TuppenceBytes** json);
+TuppenceError* tuppence_loader_lend(const TuppenceLoader* loader, std::size_t view, void* memory,
+                                    std::size_t bytes);
+void tuppence_loader_recall(const TuppenceLoader* loader, std::size_t view, const void* memory);
 
 /// `classes` is a JSON list. `max_side` and `quality` are decimal text, or null.
 TuppenceError* tuppence_writer_open(const char* uri, const char* classes, const char* max_side,

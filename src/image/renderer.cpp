@@ -12,14 +12,6 @@ Result<Size> Renderer::prepare(const EncodedImage& encoded, Random random) {
   return edits_.size();
 }
 
-Result<> Renderer::render(std::byte* out) {
-  const Size size = edits_.size();
-  if (!recipe_.normalize)
-    return painter_.paint(*decoder_, framing_, {reinterpret_cast<std::uint8_t*>(out), size});
-  bytes_.resize(size.area() * kChannels);
-  TRY(painter_.paint(*decoder_, framing_, {bytes_.data(), size}));
-  recipe_.normalize->apply(bytes_, reinterpret_cast<float*>(out));
-  return {};
-}
+Result<> Renderer::render(const Planes& out) { return painter_.paint(*decoder_, framing_, out); }
 
 }  // namespace tuppence

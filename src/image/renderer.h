@@ -1,10 +1,8 @@
-// Takes one encoded picture through a recipe: frame, decode, resize, normalize.
+// Takes one encoded picture through a recipe: frame, decode, resize.
 #pragma once
 
-#include <cstddef>
 #include <memory>
 #include <utility>
-#include <vector>
 
 #include "image/painter.h"
 #include "image/transforms.h"
@@ -21,9 +19,8 @@ class Renderer {
   /// must last until `render` has returned.
   Result<Size> prepare(const EncodedImage& encoded, Random random);
 
-  /// Writes the prepared picture in the shape (3, height, width), as bytes, or as floats if the
-  /// recipe normalizes.
-  Result<> render(std::byte* out);
+  /// Writes the prepared picture. `out` must have the size that `prepare` gave.
+  Result<> render(const Planes& out);
 
  private:
   Recipe recipe_;
@@ -32,7 +29,6 @@ class Renderer {
   Edits edits_;
   Framing framing_;
   Painter painter_;
-  std::vector<std::uint8_t> bytes_;
 };
 
 }  // namespace tuppence

@@ -6,12 +6,13 @@
 namespace tuppence {
 namespace {
 
-using Values = std::vector<std::byte>;
+using Values = std::vector<std::uint8_t>;
 
 Values render(const EncodedImage& jpeg, const Recipe& recipe, const Kernels& kernels) {
   Renderer renderer(recipe, kernels);
-  Values out(must(renderer.prepare(jpeg, {7})).area() * kChannels);
-  must(renderer.render(out.data()));
+  const Size size = must(renderer.prepare(jpeg, {7}));
+  Values out(size.area() * kChannels);
+  must(renderer.render({out.data(), size}));
   return out;
 }
 

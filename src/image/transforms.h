@@ -4,7 +4,6 @@
 
 #include <array>
 #include <optional>
-#include <span>
 #include <variant>
 #include <vector>
 
@@ -148,17 +147,6 @@ struct RandomChoice {
   Result<> apply(Edits& edits, Random& random) const;
 };
 
-/// Gives `(pixel / 255 - mean) / std`, as torchvision's ToTensor followed by its Normalize.
-struct Normalize {
-  std::array<float, kChannels> mean{};
-  std::array<float, kChannels> std{};
-
-  [[nodiscard]] Result<> check() const;
-
-  /// Both are in the shape (3, height, width).
-  void apply(std::span<const std::uint8_t> planes, float* out) const;
-};
-
 struct Transform {
   std::variant<RandomResizedCrop, Resize, CenterCrop, Pad, RandomCrop, RandomFlip, ColorJitter,
                RandomAdjust, GaussianBlur, RandAugment, TrivialAugmentWide, RandomApply,
@@ -171,11 +159,7 @@ struct Transform {
 /// All that is done to each picture.
 struct Recipe {
   std::vector<Transform> transforms;
-  std::optional<Normalize> normalize;
   bool exif_rotation = true;  ///< Whether a picture is first turned as its EXIF orientation says.
-
-  /// Of one value of the output.
-  [[nodiscard]] std::size_t value_bytes() const { return normalize ? sizeof(float) : 1; }
 };
 
 }  // namespace tuppence

@@ -8,17 +8,30 @@
 #include <string>
 #include <vector>
 
-#include "image/pixels.h"
+#include "loader/finish/finish.h"
 
 namespace tuppence {
 
 inline constexpr std::int64_t kFillerIndex = -1;
 
+/// One view of all the samples of a batch, one after another.
+struct Pictures {
+  Size size;
+  Layout layout;
+  std::shared_ptr<std::byte> values;
+};
+
 struct Batch {
   std::vector<std::int64_t> indices;
   std::vector<std::int64_t> labels;
-  Size picture_size;
-  std::shared_ptr<std::byte> pictures;  ///< In the shape (samples, 3, height, width).
+  std::vector<Pictures> views;
+
+  /// If the loader mixes: how much of each label is its own, and not that of the sample before.
+  std::optional<double> own_share;
+
+  /// What a finish draws from.
+  std::uint64_t seed = 0;
+  std::vector<std::uint64_t> sample_seeds;
 
   /// As they are stored: for each field that was asked for, one for each sample.
   std::vector<std::optional<std::string>> values;

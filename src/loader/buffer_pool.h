@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <vector>
 
 #include "base/error.h"
@@ -21,6 +22,13 @@ class BufferPool : public std::enable_shared_from_this<BufferPool> {
   /// Never waits: if every buffer is held, it makes another. The content is unspecified.
   Result<std::shared_ptr<std::byte>> take(std::size_t bytes);
 
+  /// Someone else's memory, such as pinned memory, is taken before the pool's own. It must stay
+  /// valid until it is recalled, or until no buffer is written or taken any more.
+  void lend(std::span<std::byte> memory);
+
+  /// That loan will not be taken again. A buffer over it keeps its content.
+  void recall(const std::byte* memory);
+
  private:
   struct Free {
     void operator()(std::byte* memory) const { std::free(memory); }
@@ -31,12 +39,19 @@ class BufferPool : public std::enable_shared_from_this<BufferPool> {
     std::size_t bytes = 0;
   };
 
+  struct Loan {
+    std::shared_ptr<std::byte> memory;  ///< Frees nothing, but counts its holders.
+    std::size_t bytes = 0;
+  };
+
+  std::shared_ptr<std::byte> take_loan(std::size_t bytes);
   Block take_idle();
   void give_back(Block block);
 
   std::size_t most_idle_;
   std::mutex mutex_;
   std::vector<Block> idle_;
+  std::vector<Loan> loans_;
 };
 
 }  // namespace tuppence

@@ -8,19 +8,21 @@ Result<Loader> Loader::open(std::shared_ptr<const Dataset> dataset, LoaderOption
   options.order.samples = dataset->size();
   options.order.sample_bytes = dataset->manifest().mean_record_bytes();
   Loader loader;
-  loader.dataset_ = std::move(dataset);
-  loader.options_ = std::move(options);
-  TRY(loader.set_balance(loader.options_.balance));
-  TRY(loader.options_.order.check());
+  Workshop& workshop = *loader.workshop_;
+  workshop.dataset = std::move(dataset);
+  workshop.options = std::move(options);
+  const auto pool = [&] { return std::make_shared<BufferPool>(workshop.options.prefetch + 1); };
+  workshop.memory.resize(workshop.options.views.size());
+  for (ViewMemory& memory : workshop.memory) memory = {pool(), pool()};
+  TRY(loader.set_balance(workshop.options.balance));
+  TRY(workshop.options.order.check());
   return loader;
 }
 
-bool Loader::wait(Duration patience) {
-  return options_.order.is_end_of_epoch(position_) || pipeline().wait(patience);
-}
+bool Loader::wait(Duration patience) { return steps_left() == 0 || pipeline().wait(patience); }
 
 Result<std::optional<Batch>> Loader::next() {
-  if (options_.order.is_end_of_epoch(position_)) {
+  if (steps_left() == 0) {
     position_ = {.epoch = position_.epoch + 1};
     return std::nullopt;
   }
@@ -29,14 +31,15 @@ Result<std::optional<Batch>> Loader::next() {
     pipeline_.reset();
     return batch.error();
   }
-  position_ = options_.order.after_step(position_);
+  position_ = options().order.after_step(position_);
   return *std::move(batch);
 }
 
 LoaderState Loader::state() const {
-  const Order& order = options_.order;
-  return {.dataset = dataset_->version().manifest.digest,
-          .split = dataset_->split() ? dataset_->split()->text() : "",
+  const Dataset& dataset = *workshop_->dataset;
+  const Order& order = options().order;
+  return {.dataset = dataset.version().manifest.digest,
+          .split = dataset.split() ? dataset.split()->text() : "",
           .shuffle = order.shuffle,
           .balance = order.balance != nullptr,
           .seed = order.seed,
@@ -49,32 +52,32 @@ Result<> Loader::restore(const LoaderState& state) {
       state.dataset != own.dataset || state.split != own.split) {
     return bad_input("the state is of dataset version {}{}{}, but this loader reads {}",
                      state.dataset.short_hex(), state.split.empty() ? "" : "#", state.split,
-                     dataset_->uri())
+                     workshop_->dataset->uri())
         .with_remedy("Open that version, or start an epoch of this one with set_epoch().");
   }
-  if (state.position.offset > dataset_->size()) {
+  if (state.position.offset > workshop_->dataset->size()) {
     return bad_input("the state's offset is past the end of the dataset");
   }
-  TRY(set_balance(state.balance));
   pipeline_.reset();
-  options_.order.shuffle = state.shuffle;
-  options_.order.seed = state.seed;
+  TRY(set_balance(state.balance));
+  workshop_->options.order.shuffle = state.shuffle;
+  workshop_->options.order.seed = state.seed;
   position_ = state.position;
   return {};
 }
 
 Result<> Loader::set_balance(bool balance) {
-  auto& classes = options_.order.balance;
+  auto& classes = workshop_->options.order.balance;
   if (!balance) classes.reset();
   if (balance && !classes) {
-    classes =
-        std::make_shared<const ClassBalance>(TRY(ClassBalance::of(TRY(dataset_->all_labels()))));
+    classes = std::make_shared<const ClassBalance>(
+        TRY(ClassBalance::of(TRY(workshop_->dataset->all_labels()))));
   }
   return {};
 }
 
 Pipeline& Loader::pipeline() {
-  if (!pipeline_) pipeline_ = std::make_unique<Pipeline>(dataset_, options_, position_);
+  if (!pipeline_) pipeline_ = std::make_unique<Pipeline>(workshop_, position_);
   return *pipeline_;
 }
 

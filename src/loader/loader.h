@@ -33,7 +33,10 @@ class Loader {
   /// next epoch. An error leaves the position as it was.
   Result<std::optional<Batch>> next();
 
-  [[nodiscard]] const LoaderOptions& options() const { return options_; }
+  /// Its memory and its meter are safe from any thread.
+  [[nodiscard]] Workshop& workshop() const { return *workshop_; }
+  [[nodiscard]] const LoaderOptions& options() const { return workshop_->options; }
+  [[nodiscard]] std::uint64_t steps_left() const { return options().order.steps_left(position_); }
   [[nodiscard]] LoaderState state() const;
 
   /// Takes over the state's order, but keeps its own global batch size: if the two differ, the
@@ -44,8 +47,7 @@ class Loader {
   Result<> set_balance(bool balance);
   Pipeline& pipeline();
 
-  std::shared_ptr<const Dataset> dataset_;
-  LoaderOptions options_;
+  std::shared_ptr<Workshop> workshop_ = std::make_shared<Workshop>();
   Position position_;
   std::unique_ptr<Pipeline> pipeline_;
 };

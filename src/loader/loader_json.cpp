@@ -1,12 +1,12 @@
 #include "loader/loader_json.h"
 
-#include "base/host.h"
 #include "base/json.h"
-#include "image/transforms_json.h"
+#include "loader/view_json.h"
 
 namespace tuppence {
 
-TUPPENCE_JSON_FIELDS(Normalize, mean, std);
+TUPPENCE_JSON_NAMED(ValueType, kValueTypeNames);
+TUPPENCE_JSON_FIELDS(ViewSettings, exif_rotation, dtype, channels_last, defers_normalize);
 TUPPENCE_JSON_NAMED(Shuffle, kShuffleNames);
 TUPPENCE_JSON_FIELDS(Order, global_batch_size, shuffle, drop_last, seed, rank, world_size);
 TUPPENCE_JSON_FIELDS(Position, epoch, offset, width);
@@ -16,59 +16,56 @@ TUPPENCE_JSON_FIELDS(LoaderState, dataset, split, shuffle, balance, seed, global
 namespace {
 
 constexpr int kStateFormat = 2;
-constexpr int kMostThreads = 1024;
-constexpr int kMostPrefetch = 1024;
 
 struct Request {
   Order order;
   bool balance = false;
-  bool wants_pictures = true;
-  std::vector<Json> image;
-  bool exif_rotation = true;
+  std::vector<Json> views;
+  ViewSettings view_settings;
   std::vector<std::string> fields;
   std::optional<int> threads;
-  int ranks_on_node = 1;
-  int prefetch = LoaderOptions{}.prefetch;
+  std::optional<int> prefetch;
 };
 
-TUPPENCE_JSON_FIELDS(Request, order, balance, wants_pictures, image, exif_rotation, fields, threads,
-                     ranks_on_node, prefetch);
-
-Result<> add_by_name(std::string_view name, const Json& json, Recipe& recipe) {
-  if (recipe.normalize) {
-    return bad_input("it comes after Normalize").with_remedy("Put Normalize last, and once.");
-  }
-  if (name != "Normalize") {
-    recipe.transforms.push_back(TRY(parse_transform(json)));
-    return {};
-  }
-  recipe.normalize = TRY(json_as<Normalize>(json));
-  return recipe.normalize->check();
-}
+TUPPENCE_JSON_FIELDS(Request, order, balance, views, view_settings, fields, threads, prefetch);
 
 }  // namespace
 
 Result<LoaderOptions> parse_loader_options(std::string_view json) {
   const auto request = TRY(parse_json_as<Request>(json));
-  const int fair_share = usable_cpus() / std::max(1, request.ranks_on_node);
-  LoaderOptions options{.order = request.order,
-                        .balance = request.balance,
-                        .wants_pictures = request.wants_pictures,
-                        .recipe = {.exif_rotation = request.exif_rotation},
-                        .fields = request.fields,
-                        .threads = request.threads.value_or(std::clamp(fair_share, 1, 32)),
-                        .prefetch = request.prefetch};
-  if (options.threads < 1 || options.threads > kMostThreads) {
-    return bad_input("threads must be from 1 to {}, not {}", kMostThreads, options.threads);
-  }
-  if (options.prefetch < 1 || options.prefetch > kMostPrefetch) {
-    return bad_input("prefetch must be from 1 to {}, not {}", kMostPrefetch, options.prefetch);
-  }
-  for (const Json& transform : request.image) {
-    const std::string name = transform.value("transform", "");
-    TRY(at(name, add_by_name(name, transform, options.recipe)));
+  LoaderOptions options{
+      .order = request.order, .balance = request.balance, .fields = request.fields};
+  TRY(options.set_effort(request.threads, request.prefetch));
+  for (const Json& transforms : request.views) {
+    options.views.push_back(
+        TRY(parse_view(transforms, request.view_settings, options.views.size())));
   }
   return options;
+}
+
+std::string describe_loader(const LoaderOptions& options) {
+  Json json{{"threads", options.threads},
+            {"prefetch", options.prefetch},
+            {"steps_per_epoch", options.order.steps_per_epoch()},
+            {"num_classes", nullptr},
+            {"is_deferred", Json::array()}};
+  for (const View& view : options.views) {
+    json["is_deferred"].push_back(!view.deferred.is_empty());
+    for (const Mixing* mixing : {view.finish.find<Mixing>(), view.deferred.find<Mixing>()}) {
+      if (mixing != nullptr) json["num_classes"] = mixing->choices.front().num_classes;
+    }
+  }
+  return dump_json(json);
+}
+
+std::string encode_loader_stats(const LoaderStats& stats) {
+  return dump_json({{"samples", stats.samples},
+                    {"bytes", stats.bytes},
+                    {"with_entry_points", stats.with_entry_points},
+                    {"fetch_s", stats.fetch},
+                    {"decode_s", stats.decode},
+                    {"augment_s", stats.augment},
+                    {"idle_s", stats.idle}});
 }
 
 std::string encode_loader_state(const LoaderState& state) {

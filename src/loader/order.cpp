@@ -10,6 +10,8 @@ namespace {
 
 constexpr std::uint64_t kShuffleStream = 1;
 constexpr std::uint64_t kAugmentationStream = 2;
+constexpr std::uint64_t kFinishStream = 4;
+constexpr std::uint64_t kBatchStream = 5;
 
 }  // namespace
 
@@ -27,14 +29,15 @@ Result<> Order::check() const {
   return {};
 }
 
-std::uint64_t Order::steps_per_epoch() const {
-  const bool has_short_step = !drop_last && samples % global_batch_size != 0;
-  return samples / global_batch_size + (has_short_step ? 1 : 0);
+std::uint64_t Order::steps_per_epoch() const { return steps_left({}); }
+
+std::uint64_t Order::steps_left(const Position& position) const {
+  const std::uint64_t left = samples - std::min(samples, position.offset);
+  const bool has_short_step = !drop_last && left % global_batch_size != 0;
+  return left / global_batch_size + (has_short_step ? 1 : 0);
 }
 
-bool Order::is_end_of_epoch(const Position& position) const {
-  return position.offset >= samples || (drop_last && samples - position.offset < global_batch_size);
-}
+bool Order::is_end_of_epoch(const Position& position) const { return steps_left(position) == 0; }
 
 Position Order::after_step(const Position& position) const {
   return {position.epoch, position.offset + std::min(global_batch_size, samples - position.offset),
@@ -50,7 +53,7 @@ Step Order::step_at(const Position& position) const {
   std::uint64_t begin = share_begins(rank);
   std::uint64_t end = share_begins(rank + 1);
 
-  Step step{.epoch = position.epoch, .is_filler = begin == end};
+  Step step{.epoch = position.epoch, .offset = position.offset, .is_filler = begin == end};
   if (step.is_filler) {
     begin = position.offset;
     end = begin + 1;
@@ -70,6 +73,14 @@ Step Order::step_at(const Position& position) const {
 
 Random Order::augmentation_of(std::uint64_t epoch, std::uint64_t draw) const {
   return {kAugmentationStream, seed, epoch, draw};
+}
+
+std::uint64_t Order::seed_of_finish(std::uint64_t epoch, std::uint64_t draw) const {
+  return Random{kFinishStream, seed, epoch, draw}.next();
+}
+
+std::uint64_t Order::seed_of_batch(const Step& step) const {
+  return Random{kBatchStream, seed, step.epoch, step.offset, rank}.next();
 }
 
 StepCursor::StepCursor(Order order, Position start, bool is_thrifty)

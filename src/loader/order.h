@@ -27,6 +27,7 @@ struct Position {
 /// One rank's share of one global batch.
 struct Step {
   std::uint64_t epoch = 0;
+  std::uint64_t offset = 0;  ///< Of the global batch: see Position.
   std::vector<std::uint64_t> samples;
   std::vector<std::uint64_t> draws;  ///< These differ even where an epoch repeats a sample.
 
@@ -54,6 +55,7 @@ struct Order {
 
   [[nodiscard]] Result<> check() const;
   [[nodiscard]] std::uint64_t steps_per_epoch() const;
+  [[nodiscard]] std::uint64_t steps_left(const Position& position) const;  ///< In its epoch.
   [[nodiscard]] bool is_end_of_epoch(const Position& position) const;
 
   /// For these two, `position` must not be the end of an epoch.
@@ -61,6 +63,10 @@ struct Order {
   [[nodiscard]] Position after_step(const Position& position) const;
 
   [[nodiscard]] Random augmentation_of(std::uint64_t epoch, std::uint64_t draw) const;
+  [[nodiscard]] std::uint64_t seed_of_finish(std::uint64_t epoch, std::uint64_t draw) const;
+
+  /// For what is done to a whole batch. Unlike the two above, it depends on the rank.
+  [[nodiscard]] std::uint64_t seed_of_batch(const Step& step) const;
 };
 
 /// Goes through one rank's steps ahead of their consumer, from epoch to epoch.

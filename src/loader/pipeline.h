@@ -1,7 +1,8 @@
 // The threads that make batches ahead of the consumer, from one position on, through all epochs.
 //
 // Threads take one sample at a time, oldest batch first, and write it straight into its place in
-// the batch. So all of them work on the first batch, and no sample is copied.
+// the batch. So all of them work on the first batch, and no sample is copied. A batch that is mixed
+// has a second round, again a sample at a time.
 #pragma once
 
 #include <condition_variable>
@@ -13,28 +14,13 @@
 #include <vector>
 
 #include "base/clock.h"
-#include "dataset/dataset.h"
-#include "image/renderer.h"
-#include "loader/batch.h"
-#include "loader/buffer_pool.h"
-#include "loader/order.h"
-#include "loader/read_ahead.h"
+#include "loader/assembler.h"
 
 namespace tuppence {
 
-struct LoaderOptions {
-  Order order;
-  bool balance = false;
-  bool wants_pictures = true;
-  Recipe recipe;
-  std::vector<std::string> fields;  ///< The others that a batch holds.
-  int threads = 1;
-  int prefetch = 3;  ///< How many batches may be under way or waiting.
-};
-
 class Pipeline {
  public:
-  Pipeline(std::shared_ptr<const Dataset> dataset, const LoaderOptions& options, Position start);
+  Pipeline(std::shared_ptr<Workshop> workshop, Position start);
 
   /// Waits up to `patience` for the next batch, and says whether it is ready.
   bool wait(Duration patience);
@@ -43,29 +29,29 @@ class Pipeline {
   Result<Batch> take();
 
  private:
-  /// A batch under way. `mutex_` guards it, but for the pictures, of which each has one writer.
+  /// `mutex_` guards all of it but the draft.
   struct Slot {
-    Step step;
-    Batch batch;
+    Slot(Step step, const LoaderOptions& options);
+
+    Draft draft;
+    std::size_t samples;
+    std::size_t tasks;  ///< One for each sample in each round.
     std::size_t claimed = 0;
     std::size_t finished = 0;
     std::optional<Error> error;
+
+    [[nodiscard]] bool has_work() const { return claimed < (finished < samples ? samples : tasks); }
   };
 
   void add_slots();
   void follow_consumer();
-  Slot* slot_with_work();
   [[nodiscard]] bool front_is_ready() const;
-  void work(const std::stop_token& stop);
-  Result<> load_sample(Slot& slot, std::size_t place, Renderer& renderer,
-                       const std::stop_token& stop);
-  Result<> unpack(const StoredSample& stored, Slot& slot, std::size_t place, Renderer& renderer);
-  Result<std::byte*> room_for_picture(Slot& slot, std::size_t place, Size size);
 
-  std::shared_ptr<const Dataset> dataset_;
-  LoaderOptions options_;
-  std::shared_ptr<BufferPool> pool_;
-  std::vector<std::uint32_t> field_tags_;
+  /// Blocks until there is one. Null once stopped.
+  Slot* slot_with_work(std::unique_lock<std::mutex>& lock, const std::stop_token& stop);
+  void work(const std::stop_token& stop);
+
+  std::shared_ptr<Workshop> workshop_;
   std::unique_ptr<ReadAhead>
       read_ahead_;  ///< Null for a local dataset, which threads read as they go.
 

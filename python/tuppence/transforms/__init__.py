@@ -16,6 +16,7 @@ from tuppence.transforms._colour import (
     RandomPosterize,
     RandomSolarize,
 )
+from tuppence.transforms._erasing import RandomErasing
 from tuppence.transforms._geometry import (
     CenterCrop,
     Pad,
@@ -25,6 +26,7 @@ from tuppence.transforms._geometry import (
     RandomVerticalFlip,
     Resize,
 )
+from tuppence.transforms._mixing import CutMix, MixUp
 from tuppence.transforms._normalize import Normalize
 from tuppence.transforms._policies import RandAugment, RandomApply, RandomChoice, TrivialAugmentWide
 from tuppence.transforms._transform import Transform
@@ -32,8 +34,10 @@ from tuppence.transforms._transform import Transform
 __all__ = [
     "CenterCrop",
     "ColorJitter",
+    "CutMix",
     "GaussianBlur",
     "Grayscale",
+    "MixUp",
     "Normalize",
     "Pad",
     "RandAugment",
@@ -43,6 +47,7 @@ __all__ = [
     "RandomChoice",
     "RandomCrop",
     "RandomEqualize",
+    "RandomErasing",
     "RandomGrayscale",
     "RandomHorizontalFlip",
     "RandomInvert",

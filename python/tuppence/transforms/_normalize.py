@@ -12,7 +12,10 @@ from tuppence.transforms._transform import Transform
 
 @dataclass(frozen=True)
 class Normalize(Transform):
-    """Give float32 `(pixel / 255 - mean) / std`, like ToTensor and Normalize. It comes last."""
+    """Give `(pixel / 255 - mean) / std`, like ToTensor and Normalize, in the loader's `dtype`.
+
+    Only RandomErasing, MixUp and CutMix may follow it.
+    """
 
     mean: float | Sequence[float]
     std: float | Sequence[float]

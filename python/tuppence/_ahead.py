@@ -1,0 +1,83 @@
+"""Makes batches a step ahead of the consumer, and keeps the consumer's own position."""
+
+from __future__ import annotations
+
+import copy
+import functools
+import threading
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from tuppence._delivery import Parcel
+from tuppence._feed import State
+from tuppence._maker import Maker
+from tuppence._worker import Worker
+
+
+class _Made(NamedTuple):
+    parcel: Parcel | None
+    state_after: State
+
+
+def _make(maker: Maker, check: Callable[[], None]) -> _Made:
+    return _Made(maker.next(check), maker.feed.state())
+
+
+class Ahead:
+    """It stays within the consumer's epoch, since a script may change things between two."""
+
+    def __init__(self, maker: Maker) -> None:
+        self._maker = maker
+        self._lock = threading.RLock()
+        self._worker: Worker[_Made] | None = None
+        self._follow_feed()
+
+    def state(self) -> State:
+        """Never waits, so `map_batches` may call it."""
+        return copy.deepcopy(self._state)
+
+    def steps_left(self) -> int:
+        return self._steps_left
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        with self._lock:
+            self._rewind()  # In case the state is refused.
+            self._maker.feed.restore(state)
+            self._follow_feed()
+
+    def next(self) -> Parcel | None:
+        with self._lock:
+            if self._steps_left == 0:
+                self._maker.next()
+                self._follow_feed()
+                return None
+            made = self._next_outcome()
+            if isinstance(made, BaseException):
+                self._rewind()
+                raise made
+            self._state = made.state_after
+            self._steps_left -= 1
+            self._submitted -= 1
+            return made.parcel
+
+    def _next_outcome(self) -> _Made | BaseException:
+        if self._worker is None or self._worker.is_stopped():
+            self._rewind()
+            self._worker = Worker()
+        while self._submitted < min(2, self._steps_left):
+            self._worker.submit(functools.partial(_make, self._maker))
+            self._submitted += 1
+        return self._worker.outcome()
+
+    def _rewind(self) -> None:
+        """Drop what has been made ahead."""
+        if self._worker is not None:
+            self._worker.stop()
+            self._maker.feed.restore(self._state)
+            self._worker = None
+            self._submitted = 0
+
+    def _follow_feed(self) -> None:
+        self._state = self._maker.feed.state()
+        self._steps_left = self._maker.feed.steps_left()
+        self._submitted = 0

@@ -1,0 +1,26 @@
+// What a loader is asked to make.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "loader/order.h"
+#include "loader/view.h"
+
+namespace tuppence {
+
+struct LoaderOptions {
+  Order order;
+  bool balance = false;
+  std::vector<View> views;          ///< None, if no pictures are wanted.
+  std::vector<std::string> fields;  ///< The others that a batch holds.
+  int threads = 1;
+  int prefetch = 1;  ///< How many batches may be under way or waiting.
+
+  /// Checks and sets both. By default, this rank's share of the CPUs, and enough batches that all
+  /// those threads have work.
+  Result<> set_effort(std::optional<int> asked_threads, std::optional<int> asked_prefetch);
+};
+
+}  // namespace tuppence

@@ -1,0 +1,15 @@
+// One of the pictures that a loader makes of each sample.
+#pragma once
+
+#include "image/transforms.h"
+#include "loader/finish/finish.h"
+
+namespace tuppence {
+
+struct View {
+  Recipe recipe;
+  Finish finish;
+  Finish deferred;  ///< It follows `finish` once the consumer has had a turn: see deferred.h.
+};
+
+}  // namespace tuppence

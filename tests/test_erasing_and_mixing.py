@@ -175,6 +175,15 @@ def test_p_is_the_share_of_batches_and_labels_keep_their_shape(flat):
     assert (labels[:, 0, 0] < 1).float().mean() == pytest.approx(0.3, abs=0.05)
 
 
+def test_a_choice_takes_one_for_each_batch_by_its_weight(flat):
+    choice = transforms.RandomChoice([MixUp(50), CutMix(50)], p=(1, 3))
+    pictures = [batch["image"][0] for batch in epochs(load(flat, choice, batch_size=2), 20)]
+    is_cut = [set(picture.unique().tolist()) == {100, 200} for picture in pictures]
+    is_blended = [100 < picture.min() == picture.max() < 200 for picture in pictures]
+    assert sum(is_cut) + sum(is_blended) == 1000
+    assert np.mean(is_cut) == pytest.approx(0.75, abs=0.05)
+
+
 def test_mixing_repeats_after_a_resume_and_differs_by_rank(varied):
     def make(**options):
         return load(varied, NORMALIZE, MixUp(), shuffle=True, **options)
@@ -227,6 +236,9 @@ def test_an_error_in_a_batch_that_is_mixed_reaches_the_consumer(dataset):
         ([CutMix(p=2)], "CutMix: p must be from 0 to 1"),
         ([MixUp(num_classes=2)], "num_classes is 2, but the dataset has 3"),
         ([MixUp(), CutMix()], "use RandomChoice"),
+        ([transforms.RandomChoice([MixUp(), CROP])], "go only with each other"),
+        ([transforms.RandomChoice([MixUp(), CutMix()], p=[1])], "a number for each"),
+        ([transforms.RandomApply([RandomErasing()])], "RandomApply: it cannot hold"),
     ],
 )
 def test_bad_arguments_name_the_cause(dataset, steps, message):

@@ -61,7 +61,12 @@ class Runner:
 
     def measure(self, threads: int, seconds: float, result: Result) -> None:
         answer = self._scratch / "answer.json"
-        self._run("measure", [self._data, threads, seconds, answer], PATIENCE_SECONDS + seconds)
+        answer.unlink(missing_ok=True)
+        try:
+            self._run("measure", [self._data, threads, seconds, answer], PATIENCE_SECONDS + seconds)
+        except TrialError:
+            if not answer.exists():  # FFCV can crash as it exits, with its thread still decoding.
+                raise
         measurement, result.versions = json.loads(answer.read_text())
         result.rounds[threads].append(Measurement(**measurement))
 

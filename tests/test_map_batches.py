@@ -179,7 +179,7 @@ def test_ctrl_c_is_heard_and_loses_no_batch(dataset):
     script = """
         heard = threading.Event()
         def slow(batch):
-            if batch["index"][0] == 0:
+            if not heard.is_set():
                 print("mapping", flush=True)
             heard.wait()
             return batch

@@ -51,23 +51,24 @@ class Ahead:
                 self._maker.next()
                 self._follow_feed()
                 return None
-            made = self._next_outcome()
-            if isinstance(made, BaseException):
+            if self._worker is None or self._worker.is_cancelled():
                 self._rewind()
-                raise made
-            self._state = made.state_after
-            self._steps_left -= 1
-            self._submitted -= 1
-            return made.parcel
+                self._worker = Worker()
+            try:
+                return self._hand_over(self._worker)
+            except BaseException:
+                # Ctrl-C may strike between any two lines, so nothing made ahead is trusted now.
+                self._worker.cancel()
+                raise
 
-    def _next_outcome(self) -> _Made | BaseException:
-        if self._worker is None or self._worker.is_stopped():
-            self._rewind()
-            self._worker = Worker()
+    def _hand_over(self, worker: Worker[_Made]) -> Parcel | None:
         while self._submitted < min(2, self._steps_left):
-            self._worker.submit(functools.partial(_make, self._maker))
+            worker.submit(functools.partial(_make, self._maker))
             self._submitted += 1
-        return self._worker.outcome()
+        parcel, self._state = worker.result()
+        self._steps_left -= 1
+        self._submitted -= 1
+        return parcel
 
     def _rewind(self) -> None:
         """Drop what has been made ahead."""
@@ -75,9 +76,9 @@ class Ahead:
             self._worker.stop()
             self._maker.feed.restore(self._state)
             self._worker = None
-            self._submitted = 0
+            self._follow_feed()
 
     def _follow_feed(self) -> None:
         self._state = self._maker.feed.state()
-        self._steps_left = self._maker.feed.steps_left()
-        self._submitted = 0
+        self._steps_left: int = self._maker.feed.steps_left()
+        self._submitted: int = 0

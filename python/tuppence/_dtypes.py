@@ -30,4 +30,5 @@ def numpy_bfloat16() -> np.dtype[Any]:
         raise InputError(
             "NumPy has no bfloat16\nInstall ml_dtypes, or use tuppence.torch.Loader."
         ) from None
-    return np.dtype(ml_dtypes.bfloat16)
+    dtype: np.dtype[Any] = np.dtype(ml_dtypes.bfloat16)
+    return dtype

@@ -64,13 +64,20 @@ class Worker(Generic[T]):
     def submit(self, task: Task[T]) -> None:
         self._thread.tasks.put(task)
 
-    def outcome(self) -> T | BaseException:
-        """Wait for that of the oldest task. Ctrl-C is raised, and loses nothing."""
-        return self._thread.outcomes.get()
+    def result(self) -> T:
+        """Wait for that of the oldest task, or raise its exception."""
+        outcome = self._thread.outcomes.get()
+        if isinstance(outcome, BaseException):
+            raise outcome
+        return outcome
 
-    def is_stopped(self) -> bool:
+    def is_cancelled(self) -> bool:
         return self._thread.is_cancelled
 
+    def cancel(self) -> None:
+        """Have it end, without waiting for that."""
+        self._thread.cancel(0)
+
     def stop(self) -> None:
-        """Wait for the task under way."""
+        """Have it end, and wait for the task under way."""
         self._thread.cancel(None)

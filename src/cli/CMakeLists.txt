@@ -1,4 +1,4 @@
-tuppence_library(cli LINKS agent api dataset dep::cli11)
+tuppence_library(cli LINKS agent api loader dep::cli11)
 
 add_executable(tuppence main.cpp)
 target_link_libraries(tuppence PRIVATE cli)

@@ -29,6 +29,7 @@ Command data_tag_command();
 Command data_export_command();
 Command data_stage_command();
 Command data_verify_command();
+Command data_bench_command();
 Command data_rm_command();
 Command data_gc_command();
 Command server_run_command();
@@ -38,20 +39,15 @@ Command agent_command();
 
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
-  return {run_command(),         ls_command(),
-          show_command(),        logs_command(),
-          metrics_command(),     wait_command(),
-          cancel_command(),      preempt_command(),
-          fetch_command(),       check_command(),
-          profile_command(),     plan_command(),
-          console_command(),     data_pack_command(),
-          data_edit_command(),   data_ls_command(),
-          data_show_command(),   data_diff_command(),
-          data_tag_command(),    data_export_command(),
-          data_stage_command(),  data_verify_command(),
-          data_rm_command(),     data_gc_command(),
-          server_run_command(),  server_status_command(),
-          server_stop_command(), agent_command()};
+  return {
+      run_command(),        ls_command(),          show_command(),          logs_command(),
+      metrics_command(),    wait_command(),        cancel_command(),        preempt_command(),
+      fetch_command(),      check_command(),       profile_command(),       plan_command(),
+      console_command(),    data_pack_command(),   data_edit_command(),     data_ls_command(),
+      data_show_command(),  data_diff_command(),   data_tag_command(),      data_export_command(),
+      data_stage_command(), data_verify_command(), data_bench_command(),    data_rm_command(),
+      data_gc_command(),    server_run_command(),  server_status_command(), server_stop_command(),
+      agent_command()};
 }
 
 inline std::vector<CommandGroup> all_groups() {

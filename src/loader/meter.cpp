@@ -37,4 +37,10 @@ LoaderStats Meter::read() {
   return stats_;
 }
 
+void Meter::reset() {
+  const std::scoped_lock lock(mutex_);
+  stopwatch_.lap();
+  stats_ = {};
+}
+
 }  // namespace tuppence

@@ -39,6 +39,7 @@ class Meter {
   /// A thread begins to wait (1), or ends (-1).
   void add_idle_threads(int change);
   LoaderStats read();
+  void reset();
 
  private:
   std::mutex mutex_;

@@ -155,7 +155,7 @@ def test_a_picture_too_small_for_random_crop_is_an_error(dataset):
         (transforms.RandomPosterize(9), "bits must be from 1 to 8"),
         (transforms.RandAugment(magnitude=31), "magnitude must be from 0 to 30"),
         (transforms.RandomApply([transforms.RandomInvert(2)]), "RandomApply: RandomInvert: p must"),
-        (transforms.RandomApply([transforms.Normalize(0, 1)]), "Normalize: it is no transform of"),
+        (transforms.RandomApply([transforms.Normalize(0, 1)]), "it cannot hold Normalize"),
         (transforms.RandomChoice([]), "no transforms to choose from"),
         (transforms.RandomChoice([transforms.Pad(1)], [1, 2]), "2 weights for 1 transforms"),
     ],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -10,9 +11,10 @@ import numpy as np
 import numpy.typing as npt
 
 from tuppence import _dtypes, _native
+from tuppence._annotations import Annotation, Boxes, Masks, annotations_of
 from tuppence._dataset import Dataset
 from tuppence._errors import InputError
-from tuppence._fields import IMAGE, Field
+from tuppence._fields import Field
 
 Batch = dict[str, Any]  # Arrays or tensors, and lists for the fields that do not stack.
 
@@ -48,12 +50,13 @@ def pictures_of(batch: _native.BatchHandle, view: int, count: int) -> Pictures:
 class Contents:
     """What each batch holds, beside its indices."""
 
-    views: Sequence[str]  # The key of each.
+    has_pictures: bool
     has_labels: bool
-    fields: Sequence[Field]
+    fields: Sequence[Field]  # Those that come as they are stored.
+    annotations: Sequence[Annotation]
 
     @staticmethod
-    def of(dataset: Dataset, names: Iterable[str] | None) -> Contents:
+    def of(dataset: Dataset, names: Iterable[str] | None, masks: Masks, boxes: Boxes) -> Contents:
         known = [*dataset.fields, *(["label"] if dataset.classes else []), "index"]
         if isinstance(names, str):
             names = [names]
@@ -62,13 +65,19 @@ class Contents:
             if name not in known:
                 raise InputError(f"there is no field {name!r}; the dataset has {', '.join(known)}")
         fields = [field for field in dataset._fields if field.name in wanted]
+        has_pictures = any(field.is_main_image for field in fields)
+        annotations = annotations_of(fields, masks, boxes)
+        if annotations and not has_pictures:
+            raise InputError("there are masks or boxes, but no field 'image' of pictures to follow")
+        followers = [annotation.field for annotation in annotations]
         return Contents(
-            views=[IMAGE] if any(field.is_main_image for field in fields) else [],
+            has_pictures=has_pictures,
             has_labels=bool(dataset.classes) and "label" in wanted,
-            fields=[field for field in fields if not field.is_main_image],
+            fields=[f for f in fields if not f.is_main_image and f not in followers],
+            annotations=annotations,
         )
 
-    def all_but_pictures(self, handle: _native.BatchHandle) -> Batch:
+    def unchanged(self, handle: _native.BatchHandle) -> Batch:
         """Copies, since people collect these over an epoch and would keep all its pictures too."""
         batch = handle.contents
         count = batch.samples
@@ -76,7 +85,22 @@ class Contents:
         if self.has_labels:
             arrays["label"] = np.array(_Memory(handle, batch.labels, (count,), "<i8"))
         arrays["index"] = np.array(_Memory(handle, batch.indices, (count,), "<i8"))
-        values = batch.values.copy()
         for place, field in enumerate(self.fields):
-            arrays[field.name] = field.collate(values[place * count : (place + 1) * count])
+            arrays[field.name] = field.collate(batch.values.copy(place * count, count))
         return arrays
+
+    def annotated(self, handle: _native.BatchHandle, views: int) -> dict[str, list[object]]:
+        """For each mask and each field of boxes, what each view has of it."""
+        batch = handle.contents
+        columns = itertools.count(len(self.fields))
+
+        def next_column() -> list[npt.NDArray[np.uint8] | None]:
+            spans = batch.values.spans(next(columns) * batch.samples, batch.samples)
+            return [
+                span and np.asarray(_Memory(handle, span[0], span[1:], "|u1")) for span in spans
+            ]
+
+        return {
+            annotation.field.name: [annotation.collate(next_column()) for _ in range(views)]
+            for annotation in self.annotations
+        }

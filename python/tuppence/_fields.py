@@ -26,15 +26,21 @@ def _layout(head: bytes) -> tuple[tuple[int, ...], bool, np.dtype[Any]]:
     return np.lib.format.read_array_header_1_0(io.BytesIO(head))
 
 
-def _decode_array(stored: bytes) -> npt.NDArray[Any]:
-    array: npt.NDArray[Any]
-    if stored.startswith(_NPY_FIRST_VERSION):
-        start = 10 + int.from_bytes(stored[8:10], "little")
-        shape, is_fortran, dtype = _layout(stored[8:start])
-        array = np.ndarray(shape, dtype, stored, start, order="F" if is_fortran else "C")
-    else:
-        array = np.load(io.BytesIO(stored), allow_pickle=False)
+def array_over(file: bytes | memoryview) -> npt.NDArray[Any]:
+    """Over the memory of an .npy file of the first version."""
+    start = 10 + int.from_bytes(file[8:10], "little")
+    shape, is_fortran, dtype = _layout(bytes(file[8:start]))
+    return np.ndarray(shape, dtype, file, start, order="F" if is_fortran else "C")
+
+
+def own_copy(array: npt.NDArray[Any]) -> npt.NDArray[Any]:
     return array.astype(array.dtype.newbyteorder("="), order="C")
+
+
+def _decode_array(stored: bytes) -> npt.NDArray[Any]:
+    if stored.startswith(_NPY_FIRST_VERSION):
+        return own_copy(array_over(stored))
+    return own_copy(np.load(io.BytesIO(stored), allow_pickle=False))
 
 
 _DECODERS: dict[str, Callable[[bytes], object]] = {

@@ -11,13 +11,14 @@ from typing import Any, Literal
 
 from tuppence import _dtypes, _ranks, _reporting
 from tuppence._ahead import Ahead
+from tuppence._annotations import Boxes, Masks
 from tuppence._batch import Batch, Contents
 from tuppence._dataset import Dataset
 from tuppence._delivery import Delivery
 from tuppence._errors import InputError
 from tuppence._feed import Feed
 from tuppence._maker import Maker, MapBatches
-from tuppence.transforms._transform import Transform, describe
+from tuppence._views import Image, Views
 
 _RESTORE = object()
 
@@ -56,7 +57,11 @@ class BaseLoader:
         dataset: A URI, a name from the job file, or a Dataset.
         batch_size: Samples for each rank at each step.
         global_batch_size: Samples for all ranks together; it holds when their number changes.
-        image: Transforms from `tuppence.transforms`. With none, pictures come whole.
+        image: Transforms from `tuppence.transforms`. With none, pictures come whole. A list of
+            such lists makes "image" a list, with a view of the pictures for each.
+        masks: The names of fields that follow the pictures' geometry as masks, or a dict of
+            each one's fill for padding.
+        boxes: Likewise for boxes, or a dict of each one's format: "xyxy", "xywh" or "cxcywh".
         exif_rotation: Whether pictures are first turned as their EXIF orientation says.
         dtype: "float32", "float16" or "bfloat16". Without Normalize, these give pixel / 255.
         channels_last: Whether pictures have the strides of torch.channels_last.
@@ -84,7 +89,9 @@ class BaseLoader:
         batch_size: int | None = None,
         *,
         global_batch_size: int | None = None,
-        image: Iterable[Transform] = (),
+        image: Image = (),
+        masks: Masks = (),
+        boxes: Boxes = (),
         exif_rotation: bool = True,
         dtype: object = None,
         channels_last: bool = False,
@@ -103,7 +110,7 @@ class BaseLoader:
         world_size = _whole("world_size", place.world_size if world_size is None else world_size, 1)
         if rank is None:
             rank = place.rank if world_size > 1 else 0
-        transforms = [describe(transform) for transform in image]
+        self._views = Views.of(image)
         dtype_name = None if dtype is None else _dtypes.name_of(dtype)
         self._delivery.check(dtype_name)
         if map_batches is not None and not callable(map_batches):
@@ -111,8 +118,8 @@ class BaseLoader:
 
         self.dataset = dataset if isinstance(dataset, Dataset) else Dataset(dataset)
         self.global_batch_size = _global_batch(batch_size, global_batch_size, world_size)
-        self._contents = Contents.of(self.dataset, fields)
-        if transforms and not self._contents.views:
+        self._contents = Contents.of(self.dataset, fields, masks, boxes)
+        if any(self._views.transforms) and not self._contents.has_pictures:
             raise InputError(
                 "there are transforms, but no field 'image' of pictures to apply them to"
             )
@@ -127,14 +134,15 @@ class BaseLoader:
                 "world_size": world_size,
             },
             "balance": bool(balance),
-            "views": [transforms for _ in self._contents.views],
+            "views": self._views.transforms if self._contents.has_pictures else [],
+            "exif_rotation": bool(exif_rotation),
             "view_settings": {
-                "exif_rotation": bool(exif_rotation),
                 "dtype": dtype_name,
                 "channels_last": bool(channels_last),
                 "defers_normalize": map_batches is not None,
             },
             "fields": [field.name for field in self._contents.fields],
+            "annotations": [one.settings() for one in self._contents.annotations],
             "threads": None if threads is None else _whole("threads", threads, 1),
             "prefetch": None if prefetch is None else _whole("prefetch", prefetch, 1),
         }
@@ -207,7 +215,9 @@ class BaseLoader:
         classes = self._feed.description["num_classes"] or known
         if classes < known and self._map_batches is None:
             raise InputError(f"num_classes is {classes}, but the dataset has {known}")
-        self._maker = Maker(self._feed, self._contents, self._delivery, self._map_batches, classes)
+        self._maker = Maker(
+            self._feed, self._contents, self._views, self._delivery, self._map_batches, classes
+        )
         runs_ahead = self._map_batches is not None or self._delivery.runs_ahead
         self._ahead = Ahead(self._maker) if runs_ahead else None
         self._position = self._ahead or self._feed

@@ -26,15 +26,18 @@ class Value(ctypes.Structure):
 
 
 class Values(ctypes.Structure):
-    _fields_ = (("count", c_int64), ("sizes", POINTER(c_int64)), ("data", c_void_p))
+    _fields_ = (("count", c_int64), ("sizes", POINTER(c_int64)), ("data", POINTER(c_void_p)))
 
-    def copy(self) -> list[bytes | None]:
-        values: list[bytes | None] = []
-        address = self.data
-        for size in self.sizes[: self.count]:
-            values.append(None if size < 0 else ctypes.string_at(address, size))
-            address += max(size, 0)
-        return values
+    def spans(self, start: int, count: int) -> list[tuple[int, int] | None]:
+        """The address and the size of each."""
+        found = zip(
+            self.data[start : start + count], self.sizes[start : start + count], strict=True
+        )
+        return [None if size < 0 else (address, size) for address, size in found]
+
+    def copy(self, start: int = 0, count: int | None = None) -> list[bytes | None]:
+        spans = self.spans(start, self.count - start if count is None else count)
+        return [span and ctypes.string_at(*span) for span in spans]
 
 
 class _Pictures(ctypes.Structure):

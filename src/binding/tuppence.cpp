@@ -1,6 +1,7 @@
 #include "binding/tuppence.h"
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 #include "base/json.h"
@@ -47,15 +48,16 @@ struct OwnedError : TuppenceError {
 struct OwnedValues : TuppenceValues {
   OwnedValues() : TuppenceValues{} {}
 
-  void add(std::optional<std::string_view> value) {
+  void add(std::optional<std::string> value) {
     owned_sizes.push_back(value ? std::ssize(*value) : -1);
-    owned_data += value.value_or("");
+    owned_data.push_back(owned.emplace_back(std::move(value).value_or("")).data());
     count = std::ssize(owned_sizes);
     sizes = owned_sizes.data();
     data = owned_data.data();
   }
+  std::deque<std::string> owned;  // They stay where they are as it grows.
   std::vector<std::int64_t> owned_sizes;
-  std::string owned_data;
+  std::vector<const char*> owned_data;
 };
 
 struct OwnedBatch : TuppenceBatch {
@@ -70,7 +72,7 @@ struct OwnedBatch : TuppenceBatch {
     own_share = owned.own_share.value_or(1);
     labels = owned.labels.data();
     indices = owned.indices.data();
-    for (const auto& value : std::exchange(owned.values, {})) owned_values.add(value);
+    for (auto& value : owned.values) owned_values.add(std::move(value));
     values = static_cast<const TuppenceValues&>(owned_values);
   }
   Batch owned;
@@ -128,7 +130,7 @@ TuppenceError* tuppence_dataset_sample(const TuppenceDataset* dataset, std::uint
     owned->add(key);
     for (const DataField& field : source.manifest().fields) {
       const auto value = find_value(stored.record, field_tag(field.name));
-      owned->add(value ? std::optional(value->bytes) : std::nullopt);
+      owned->add(value ? std::optional<std::string>(value->bytes) : std::nullopt);
     }
     *label = stored.label;
     *values = owned.release();

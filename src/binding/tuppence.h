@@ -21,11 +21,11 @@ struct TuppenceError {
   const char* text;
 };
 
-/// Values as they are stored, one after another. The size of an absent one is -1.
+/// Values as they are stored. The size of an absent one is -1.
 struct TuppenceValues {
   std::int64_t count;
   const std::int64_t* sizes;
-  const char* data;
+  const char* const* data;
 };
 
 /// One value of a sample that is being written.
@@ -51,7 +51,7 @@ struct TuppenceBatch {
   double own_share;
   std::int64_t* labels;
   std::int64_t* indices;
-  TuppenceValues values;  ///< Field by field.
+  TuppenceValues values;  ///< As in Batch.
 };
 
 /// Pictures that have been through Python, in the shape (samples, 3, height, width).

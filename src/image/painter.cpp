@@ -5,11 +5,6 @@
 namespace tuppence {
 namespace {
 
-Planes planes_in(std::vector<std::uint8_t>& bytes, Size size) {
-  bytes.resize(std::max(bytes.size(), size.area() * kChannels));
-  return {bytes.data(), size};
-}
-
 struct Extent {
   int begin;
   int length;
@@ -31,10 +26,11 @@ Extent select(Extent window, Extent kept, PaddingMode mode, bool reversed,
 
 /// What resampling would give, for axes that do not resize.
 void copy_part(const Planes& picture, const Axis& across, const Axis& down, const Planes& out) {
+  const int left = across.source_begin + across.begin;
+  const int top = down.source_begin + down.begin;
   for (int channel = 0; channel < kChannels; ++channel) {
     for (int y = 0; y < down.length; ++y) {
-      const std::uint8_t* from = picture.row(channel, down.source_begin + down.begin + y) +
-                                 across.source_begin + across.begin;
+      const std::uint8_t* from = picture.row(channel, top + y) + left;
       std::uint8_t* to = out.row(channel, down.reversed ? down.length - 1 - y : y);
       std::copy_n(from, across.length, to);
       if (across.reversed) std::reverse(to, to + across.length);
@@ -44,11 +40,15 @@ void copy_part(const Planes& picture, const Axis& across, const Axis& down, cons
 
 }  // namespace
 
-Result<> Painter::paint(Decoder& picture, const Framing& framing, const Planes& out) {
+Planes planes_in(std::vector<std::uint8_t>& bytes, Size size) {
+  bytes.resize(std::max(bytes.size(), size.area() * kChannels));
+  return {bytes.data(), size};
+}
+
+Result<> Painter::paint(Input input, const Framing& framing, const Planes& out) {
   time_on_effects_ = {};
   const auto stages = framing.stages();
   auto effects = framing.effects();
-  Input input = &picture;
   for (std::size_t index = 0; index < stages.size(); ++index) {
     const Stage& stage = stages[index];
     const bool is_last = index + 1 == stages.size();
@@ -56,7 +56,7 @@ Result<> Painter::paint(Decoder& picture, const Framing& framing, const Planes& 
     TRY(run_stage(stage, input, made));
     apply_effects(effects.first(stage.effects), made);
     effects = effects.subspan(stage.effects);
-    input = made;
+    input = DecodedPart{made};
   }
   return {};
 }
@@ -103,16 +103,19 @@ Result<> Painter::run_with_copied_border(const Stage& stage, const Input& input,
 Result<> Painter::resample(const Stage& stage, const Rect& part, const Input& input,
                            const Planes& out) {
   const Rect& source = stage.source;
-  const Axis across{source.x,   source.width,   stage.scaled.width, part.x,
-                    part.width, stage.mirrored, stage.filter};
-  const Axis down{source.y,    source.height,     stage.scaled.height, part.y,
-                  part.height, stage.upside_down, stage.filter};
-  const auto* planes = std::get_if<Planes>(&input);
-  if (planes == nullptr) return resampler_.resample(*std::get<Decoder*>(input), across, down, out);
+  Axis across{source.x,   source.width,   stage.scaled.width, part.x,
+              part.width, stage.mirrored, stage.filter};
+  Axis down{source.y,    source.height,     stage.scaled.height, part.y,
+            part.height, stage.upside_down, stage.filter};
+  const auto* decoded = std::get_if<DecodedPart>(&input);
+  if (decoded == nullptr) return resampler_.resample(*std::get<Decoder*>(input), across, down, out);
+
+  across.source_begin -= decoded->x;
+  down.source_begin -= decoded->y;
   if (stage.is_resized()) {
-    resampler_.resample(*planes, across, down, out);
+    resampler_.resample(decoded->planes, across, down, out);
   } else {
-    copy_part(*planes, across, down, out);
+    copy_part(decoded->planes, across, down, out);
   }
   return {};
 }

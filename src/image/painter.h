@@ -11,21 +11,31 @@
 
 namespace tuppence {
 
+/// Pixels of a picture, from (x, y) on.
+struct DecodedPart {
+  Planes planes;
+  int x = 0;
+  int y = 0;
+};
+
+/// Grows `bytes` if need be.
+Planes planes_in(std::vector<std::uint8_t>& bytes, Size size);
+
 /// For one thread. It keeps its working memory from picture to picture.
 class Painter {
  public:
+  /// A part must hold all that the stage reaches.
+  using Input = std::variant<Decoder*, DecodedPart>;
+
   explicit Painter(const Kernels& kernels) : resampler_(kernels) {}
 
   /// The last stage is made in `out` itself, and its effects are applied there.
-  Result<> paint(Decoder& picture, const Framing& framing, const Planes& out);
+  Result<> paint(Input input, const Framing& framing, const Planes& out);
 
   /// In the last call of `paint`.
   [[nodiscard]] Duration time_on_effects() const { return time_on_effects_; }
 
  private:
-  /// The picture for the first stage, and the stage before for the others.
-  using Input = std::variant<Decoder*, Planes>;
-
   Result<> run_stage(const Stage& stage, const Input& input, const Planes& out);
   Result<> run_with_fill(const Stage& stage, const Input& input, const Planes& out);
   Result<> run_with_copied_border(const Stage& stage, const Input& input, const Planes& out);

@@ -8,11 +8,11 @@ namespace {
 
 using Values = std::vector<std::uint8_t>;
 
-Values render(const EncodedImage& jpeg, const Recipe& recipe, const Kernels& kernels) {
+Values first_view(const EncodedImage& jpeg, const Recipe& recipe, const Kernels& kernels) {
   Renderer renderer(recipe, kernels);
-  const Size size = must(renderer.prepare(jpeg, {7}));
-  Values out(size.area() * kChannels);
-  must(renderer.render({out.data(), size}));
+  must(renderer.prepare(jpeg, {7}));
+  Values out(renderer.size_of(0).area() * kChannels);
+  must(renderer.render(0, {out.data(), renderer.size_of(0)}));
   return out;
 }
 
@@ -21,7 +21,7 @@ Size random_size(Random& random, int most) {
 }
 
 Transform random_transform(Random& random) {
-  const Filter filter = random.below(2) == 0 ? Filter::kBilinear : Filter::kNearest;
+  const auto filter = static_cast<Filter>(random.below(3));
   const Border border{static_cast<PaddingMode>(random.below(4))};
   switch (random.below(5)) {
     case 0: return {RandomResizedCrop{.size = random_size(random, 70), .interpolation = filter}};
@@ -32,20 +32,28 @@ Transform random_transform(Random& random) {
   }
 }
 
-TEST(Renderer, EveryInstructionSetGivesTheReferencesBytes) {
+std::vector<Transform> random_view(Random& random) {
+  std::vector<Transform> transforms(random.below(4));
+  for (Transform& transform : transforms) transform = random_transform(random);
+  return transforms;
+}
+
+TEST(Renderer, NeitherTheInstructionSetNorAnotherViewChangesAByte) {
   for (std::uint64_t seed = 0; seed < 500; ++seed) {
     Random random{seed};
     const Size size = random_size(random, 150);
     const int chroma = 1 + random.below(2);
     const PackedImage jpeg(make_jpeg(size, seed, {chroma, chroma}));
-    Recipe recipe;
-    for (int i = random.below(4); i > 0; --i) recipe.transforms.push_back(random_transform(random));
+    Recipe recipe{{random_view(random)}};
 
-    const Values expected = render(jpeg.view(), recipe, kReferenceKernels);
+    const Values expected = first_view(jpeg.view(), recipe, kReferenceKernels);
     for (const Kernels& kernels : usable_kernels()) {
-      ASSERT_EQ(render(jpeg.view(), recipe, kernels), expected)
+      ASSERT_EQ(first_view(jpeg.view(), recipe, kernels), expected)
           << kernels.name << ", seed " << seed;
     }
+    recipe.views.push_back(random_view(random));
+    ASSERT_EQ(first_view(jpeg.view(), recipe, usable_kernels().front()), expected)
+        << "seed " << seed;
   }
 }
 

@@ -156,10 +156,4 @@ struct Transform {
   Result<> apply(Edits& edits, Random& random) const;
 };
 
-/// All that is done to each picture.
-struct Recipe {
-  std::vector<Transform> transforms;
-  bool exif_rotation = true;  ///< Whether a picture is first turned as its EXIF orientation says.
-};
-
 }  // namespace tuppence

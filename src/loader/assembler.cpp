@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "dataset/format/record.h"
+#include "image/shrink.h"
+#include "loader/annotations/boxes.h"
 
 namespace tuppence {
 namespace {
@@ -27,6 +29,12 @@ Result<std::byte*> room_in(Pictures& pictures, BufferPool& pool, Size size, Draf
 
 std::uint8_t* as_levels(std::byte* memory) { return reinterpret_cast<std::uint8_t*>(memory); }
 
+Recipe recipe_of(const LoaderOptions& options) {
+  Recipe recipe{.exif_rotation = options.exif_rotation};
+  for (const View& view : options.views) recipe.views.push_back(view.transforms);
+  return recipe;
+}
+
 }  // namespace
 
 Draft::Draft(Step planned, const LoaderOptions& options)
@@ -34,7 +42,9 @@ Draft::Draft(Step planned, const LoaderOptions& options)
   batch.indices.assign(step.samples.begin(), step.samples.end());
   if (step.is_filler) batch.indices = {kFillerIndex};
   batch.labels.resize(step.samples.size());
-  batch.values.resize(step.samples.size() * options.fields.size());
+  const std::size_t columns =
+      options.fields.size() + options.annotations.size() * options.views.size();
+  batch.values.resize(step.samples.size() * columns);
   for (const View& view : options.views) batch.views.push_back({.layout = view.finish.layout});
   batch.seed = options.order.seed_of_batch(step);
   for (const std::uint64_t draw : step.draws) {
@@ -43,9 +53,8 @@ Draft::Draft(Step planned, const LoaderOptions& options)
 }
 
 Assembler::Assembler(Workshop& workshop, ReadAhead* read_ahead)
-    : workshop_(workshop), read_ahead_(read_ahead) {
+    : workshop_(workshop), read_ahead_(read_ahead), renderer_(recipe_of(workshop.options)) {
   for (const std::string& field : workshop.options.fields) field_tags_.push_back(field_tag(field));
-  for (const View& view : workshop.options.views) renderers_.emplace_back(view.recipe);
 }
 
 Result<> Assembler::load(Draft& draft, std::size_t place, const std::stop_token& stop) {
@@ -83,27 +92,30 @@ Result<> Assembler::unpack(const StoredSample& stored, Draft& draft, std::size_t
   draft.batch.labels[place] = stored.label;
   for (std::size_t field = 0; field < field_tags_.size(); ++field) {
     if (const auto value = find_value(stored.record, field_tags_[field])) {
-      draft.batch.values[field * draft.step.samples.size() + place] = value->bytes;
+      draft.value(field, place) = value->bytes;
     }
   }
-  if (renderers_.empty()) return {};
+  const LoaderOptions& options = workshop_.options;
+  if (options.views.empty()) return {};
 
   const auto picture = find_value(stored.record, field_tag(kImageField));
   if (!picture) return failure("its record has no picture");
   cost_.with_entry_points = picture->entry_points.empty() ? 0 : 1;
-  for (std::size_t view = 0; view < renderers_.size(); ++view) {
-    TRY(render(view, {picture->bytes, picture->entry_points}, draft, place));
+  TRY(renderer_.prepare({picture->bytes, picture->entry_points},
+                        options.order.augmentation_of(draft.step.epoch, draft.step.draws[place])));
+  for (std::size_t view = 0; view < options.views.size(); ++view) TRY(render(view, draft, place));
+  if (options.annotations.empty()) return {};
+
+  if (was_shrunk(picture->bytes)) {
+    return bad_input("its picture was shrunk when it was packed, and its masks and boxes were not")
+        .with_remedy("Pack the dataset without --max-side.");
   }
-  return {};
+  return annotate(stored.record, draft, place);
 }
 
-Result<> Assembler::render(std::size_t view, const EncodedImage& encoded, Draft& draft,
-                           std::size_t place) {
-  const LoaderOptions& options = workshop_.options;
-  const Finish& finish = options.views[view].finish;
-  const Random random = options.order.augmentation_of(draft.step.epoch, draft.step.draws[place]);
-  const Size size = TRY(renderers_[view].prepare(encoded, random));
-
+Result<> Assembler::render(std::size_t view, Draft& draft, std::size_t place) {
+  const Finish& finish = workshop_.options.views[view].finish;
+  const Size size = renderer_.size_of(view);
   const bool awaits_mixing = finish.find<Mixing>() != nullptr;
   std::byte* const out =
       TRY(awaits_mixing
@@ -111,11 +123,28 @@ Result<> Assembler::render(std::size_t view, const EncodedImage& encoded, Draft&
               : room_in_batch(view, size, draft, place));
   const bool is_direct = awaits_mixing || finish.is_empty();
   if (!is_direct) levels_.resize(std::max(levels_.size(), Layout{}.bytes_of(size)));
-  TRY(renderers_[view].render({is_direct ? as_levels(out) : levels_.data(), size}));
-  cost_.decode += stopwatch_.lap();
+  TRY(renderer_.render(view, {is_direct ? as_levels(out) : levels_.data(), size}));
+  cost_.decode += stopwatch_.lap() - renderer_.time_on_effects();
+  cost_.augment += renderer_.time_on_effects();
   if (is_direct) return {};
 
   finisher_.write(finish, {levels_.data(), size, {&draft.batch.sample_seeds[place], 1}}, 0, out);
+  cost_.augment += stopwatch_.lap();
+  return {};
+}
+
+Result<> Assembler::annotate(std::string_view record, Draft& draft, std::size_t place) {
+  const LoaderOptions& options = workshop_.options;
+  const Geometry& geometry = renderer_.geometry();
+  for (std::size_t index = 0; index < options.annotations.size(); ++index) {
+    const auto& [field, box_format, fill] = options.annotations[index];
+    const auto stored = find_value(record, field_tag(field));
+    if (!stored) continue;
+    auto files = TRY(at(field, box_format ? make_boxes(stored->bytes, *box_format, geometry)
+                                          : masks_.make(stored->bytes, fill, geometry)));
+    std::size_t column = options.fields.size() + index * files.size();
+    for (std::string& file : files) draft.value(column++, place) = std::move(file);
+  }
   cost_.augment += stopwatch_.lap();
   return {};
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "image/renderer.h"
+#include "loader/annotations/masks.h"
 #include "loader/batch.h"
 #include "loader/finish/finisher.h"
 #include "loader/read_ahead.h"
@@ -17,6 +18,10 @@ namespace tuppence {
 /// A batch under way. Each sample's place in it has one writer.
 struct Draft {
   Draft(Step planned, const LoaderOptions& options);
+
+  std::optional<std::string>& value(std::size_t column, std::size_t place) {
+    return batch.values[column * step.samples.size() + place];
+  }
 
   Step step;
   Batch batch;
@@ -38,13 +43,15 @@ class Assembler {
 
  private:
   Result<> unpack(const StoredSample& stored, Draft& draft, std::size_t place);
-  Result<> render(std::size_t view, const EncodedImage& encoded, Draft& draft, std::size_t place);
+  Result<> render(std::size_t view, Draft& draft, std::size_t place);
+  Result<> annotate(std::string_view record, Draft& draft, std::size_t place);
   Result<std::byte*> room_in_batch(std::size_t view, Size size, Draft& draft, std::size_t place);
 
   Workshop& workshop_;
   ReadAhead* read_ahead_;
   std::vector<std::uint32_t> field_tags_;
-  std::vector<Renderer> renderers_;
+  Renderer renderer_;
+  MaskMaker masks_;
   Finisher finisher_;
   std::vector<std::uint8_t> levels_;
   Stopwatch stopwatch_;

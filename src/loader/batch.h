@@ -33,7 +33,8 @@ struct Batch {
   std::uint64_t seed = 0;
   std::vector<std::uint64_t> sample_seeds;
 
-  /// As they are stored: for each field that was asked for, one for each sample.
+  /// In columns of one for each sample. First comes a column for each field, as it is stored, and
+  /// then one for each view of each annotation, as .npy files.
   std::vector<std::optional<std::string>> values;
 };
 

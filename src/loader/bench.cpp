@@ -36,7 +36,7 @@ Result<Loader> open_standard_job(std::shared_ptr<const Dataset> dataset,
   LoaderOptions options{
       .order = {.global_batch_size = static_cast<std::uint64_t>(settings.batch_size),
                 .shuffle = Shuffle::kStreams},
-      .views = {{.recipe = {.transforms = {{crop}, {RandomFlip{}}}}}}};
+      .views = {{.transforms = {{crop}, {RandomFlip{}}}}}};
   TRY(options.set_effort(settings.threads, std::nullopt));
   return Loader::open(std::move(dataset), std::move(options));
 }

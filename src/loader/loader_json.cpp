@@ -6,7 +6,9 @@
 namespace tuppence {
 
 TUPPENCE_JSON_NAMED(ValueType, kValueTypeNames);
-TUPPENCE_JSON_FIELDS(ViewSettings, exif_rotation, dtype, channels_last, defers_normalize);
+TUPPENCE_JSON_FIELDS(ViewSettings, dtype, channels_last, defers_normalize);
+TUPPENCE_JSON_NAMED(BoxFormat, kBoxFormatNames);
+TUPPENCE_JSON_FIELDS(Annotation, field, box_format, fill);
 TUPPENCE_JSON_NAMED(Shuffle, kShuffleNames);
 TUPPENCE_JSON_FIELDS(Order, global_batch_size, shuffle, drop_last, seed, rank, world_size);
 TUPPENCE_JSON_FIELDS(Position, epoch, offset, width);
@@ -22,24 +24,44 @@ struct Request {
   bool balance = false;
   std::vector<Json> views;
   ViewSettings view_settings;
+  bool exif_rotation = true;
   std::vector<std::string> fields;
+  std::vector<Annotation> annotations;
   std::optional<int> threads;
   std::optional<int> prefetch;
 };
 
-TUPPENCE_JSON_FIELDS(Request, order, balance, views, view_settings, fields, threads, prefetch);
+TUPPENCE_JSON_FIELDS(Request, order, balance, views, view_settings, exif_rotation, fields,
+                     annotations, threads, prefetch);
+
+Result<> check_mixing(const LoaderOptions& options) {
+  const auto mixes = [](const View& view) {
+    return view.finish.find<Mixing>() != nullptr || view.deferred.find<Mixing>() != nullptr;
+  };
+  if (std::ranges::none_of(options.views, mixes)) return {};
+  if (options.views.size() > 1) {
+    return bad_input("MixUp and CutMix cannot go with several views, which share their labels");
+  }
+  if (options.annotations.empty()) return {};
+  return bad_input("MixUp and CutMix cannot go with masks or boxes, which have no blend")
+      .with_remedy("Mix them in your own way with map_batches.");
+}
 
 }  // namespace
 
 Result<LoaderOptions> parse_loader_options(std::string_view json) {
   const auto request = TRY(parse_json_as<Request>(json));
-  LoaderOptions options{
-      .order = request.order, .balance = request.balance, .fields = request.fields};
+  LoaderOptions options{.order = request.order,
+                        .balance = request.balance,
+                        .exif_rotation = request.exif_rotation,
+                        .fields = request.fields,
+                        .annotations = request.annotations};
   TRY(options.set_effort(request.threads, request.prefetch));
   for (const Json& transforms : request.views) {
     options.views.push_back(
         TRY(parse_view(transforms, request.view_settings, options.views.size())));
   }
+  TRY(check_mixing(options));
   return options;
 }
 

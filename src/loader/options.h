@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "loader/annotations/annotation.h"
 #include "loader/order.h"
 #include "loader/view.h"
 
@@ -13,8 +14,10 @@ namespace tuppence {
 struct LoaderOptions {
   Order order;
   bool balance = false;
-  std::vector<View> views;          ///< None, if no pictures are wanted.
-  std::vector<std::string> fields;  ///< The others that a batch holds.
+  std::vector<View> views;  ///< None, if no pictures are wanted.
+  bool exif_rotation = true;
+  std::vector<std::string> fields;  ///< Those that a batch holds as they are stored.
+  std::vector<Annotation> annotations;
   int threads = 1;
   int prefetch = 1;  ///< How many batches may be under way or waiting.
 

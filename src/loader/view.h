@@ -7,7 +7,7 @@
 namespace tuppence {
 
 struct View {
-  Recipe recipe;
+  std::vector<Transform> transforms;
   Finish finish;
   Finish deferred;  ///< It follows `finish` once the consumer has had a turn: see deferred.h.
 };

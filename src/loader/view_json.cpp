@@ -16,7 +16,7 @@ Result<> add_transform(View& view, const Json& json, std::uint64_t number) {
     return bad_input("it comes after Normalize, RandomErasing, MixUp or CutMix")
         .with_remedy("Put Normalize last, or with those three at the end of the list.");
   }
-  view.recipe.transforms.push_back(TRY(parse_transform(json)));
+  view.transforms.push_back(TRY(parse_transform(json)));
   return {};
 }
 
@@ -36,7 +36,7 @@ Result<> set_layout(Finish& finish, const ViewSettings& settings) {
 
 Result<View> parse_view(const Json& transforms, const ViewSettings& settings,
                         std::uint64_t number) {
-  View view{.recipe = {.exif_rotation = settings.exif_rotation}};
+  View view;
   for (const Json& transform : transforms) {
     TRY(at(transform.value("transform", ""), add_transform(view, transform, number)));
   }

@@ -11,7 +11,6 @@ namespace tuppence {
 
 /// What all the views of a loader have in common.
 struct ViewSettings {
-  bool exif_rotation = true;
   std::optional<ValueType> dtype;  ///< If absent, float32 after Normalize and otherwise uint8.
   bool channels_last = false;
   bool defers_normalize = false;

@@ -27,13 +27,13 @@ enum class Flip : std::uint8_t { kHorizontal, kVertical };
 
 using Change = std::variant<Crop, Scale, Flip, Effect>;
 
-struct Edit {
-  Size before;
-  Change change;
-};
-
 class Edits {
  public:
+  struct Entry {
+    Size before;
+    Change change;
+  };
+
   /// Starts again, with a whole picture of this size.
   void reset(Size size);
 
@@ -41,10 +41,10 @@ class Edits {
 
   [[nodiscard]] Size original_size() const { return all_.empty() ? size_ : all_.front().before; }
   [[nodiscard]] Size size() const { return size_; }
-  [[nodiscard]] std::span<const Edit> all() const { return all_; }
+  [[nodiscard]] std::span<const Entry> all() const { return all_; }
 
  private:
-  std::vector<Edit> all_;
+  std::vector<Entry> all_;
   Size size_;
 };
 

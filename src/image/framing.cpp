@@ -24,7 +24,7 @@ void Framing::fold(const Edits& edits) {
   stages_.clear();
   effects_.clear();
   begin_stage(edits.original_size());
-  for (const Edit& edit : edits.all()) {
+  for (const Edits::Entry& edit : edits.all()) {
     std::visit([this](const auto& change) { add(change); }, edit.change);
   }
 }

@@ -78,8 +78,7 @@ Result<Transform> parse_transform(const Json& json) {
   });
   const auto* found = std::ranges::find(kParsers, name_of(json), &Parser::first);
   if (found != kParsers.end()) return found->second(json);
-  return bad_input("it is no transform of one picture's bytes")
-      .with_remedy("Normalize, RandomErasing, MixUp and CutMix come after all of those.");
+  return bad_input("there is no such transform");
 }
 
 }  // namespace tuppence

@@ -82,7 +82,7 @@ Bounds turned(Bounds box, Orientation orientation, Size shown) {
 Box follow_box(const Box& box, BoxFormat format, Orientation orientation, const Edits& edits) {
   Bounds bounds{read_interval(box[0], box[2], format), read_interval(box[1], box[3], format)};
   bounds = turned(bounds, orientation, edits.original_size());
-  for (const Edit& edit : edits.all()) {
+  for (const Edits::Entry& edit : edits.all()) {
     std::visit([&](const auto& change) { bounds = after(bounds, change, edit.before); },
                edit.change);
   }

@@ -43,7 +43,7 @@ void undo_flip(std::vector<int>& places, int length) {
   trace_back(places, [=](int place) { return length - 1 - place; });
 }
 
-void undo(const Edit& edit, Selection& selection) {
+void undo(const Edits::Entry& edit, Selection& selection) {
   const Size before = edit.before;
   std::visit(Overloaded{
                  [&](const Crop& crop) {
@@ -95,7 +95,7 @@ template <class Value>
 void MaskFollower::follow_layer(const Value* layer, Walk across, Walk down, const Edits& edits,
                                 Value fill, Value* out) {
   // All that lies between two warps is one pass.
-  const std::span<const Edit> all = edits.all();
+  const std::span<const Edits::Entry> all = edits.all();
   auto first = all.begin();
   for (auto edit = first; edit != all.end(); ++edit) {
     const auto* warp = std::get_if<Warp>(std::get_if<Effect>(&edit->change));
@@ -120,14 +120,14 @@ void MaskFollower::follow_layer(const Value* layer, Walk across, Walk down, cons
   gather(layer, selection_, fill, out);
 }
 
-void MaskFollower::select(std::span<const Edit> edits, Size size, Walk across, Walk down) {
+void MaskFollower::select(std::span<const Edits::Entry> edits, Size size, Walk across, Walk down) {
   const auto number = [](std::vector<int>& places, int count) {
     places.resize(count);
     std::iota(places.begin(), places.end(), 0);
   };
   number(selection_.columns, size.width);
   number(selection_.rows, size.height);
-  for (const Edit& edit : edits | std::views::reverse) undo(edit, selection_);
+  for (const Edits::Entry& edit : edits | std::views::reverse) undo(edit, selection_);
 
   const auto to_offsets = [](std::vector<int>& places, int length, Walk walk) {
     if (walk.is_backwards) undo_flip(places, length);

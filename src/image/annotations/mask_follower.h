@@ -35,7 +35,7 @@ class MaskFollower {
                     Value* out);
 
   /// Finds the source of each pixel of `size`, which is what `edits` end in. None is a warp.
-  void select(std::span<const Edit> edits, Size size, Walk across, Walk down);
+  void select(std::span<const Edits::Entry> edits, Size size, Walk across, Walk down);
 
   Selection selection_;
   std::vector<int> sources_;

@@ -130,8 +130,9 @@ def test_the_torch_loader_gives_the_same_as_tensors(make):
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*")
-def test_a_forked_child_goes_on_from_the_same_place(make):
-    loader = make()
+@pytest.mark.parametrize("options", [{}, {"map_batches": dict, "dtype": "float16"}])
+def test_a_forked_child_goes_on_from_the_same_place(make, options):
+    loader = make(**options)
     next(iter(loader))
     context = multiprocessing.get_context("fork")
     queue = context.Queue()

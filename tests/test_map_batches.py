@@ -1,5 +1,4 @@
 import gc
-import multiprocessing
 import signal
 import subprocess
 import sys
@@ -152,18 +151,6 @@ def test_a_loader_that_is_let_go_ends_its_thread_even_in_a_cycle(make):
     loader = weakref.ref(trainer.loader)
     del trainer
     eventually(lambda: gc.collect() is not None and loader() is None and not thread.is_alive())
-
-
-@pytest.mark.filterwarnings("ignore:.*fork.*")
-def test_a_forked_child_goes_on_from_the_consumers_place(make):
-    loader = make(same, NORMALIZE)
-    next(iter(loader))
-    context = multiprocessing.get_context("fork")
-    queue = context.Queue()
-    child = context.Process(target=lambda: queue.put(contents(loader)))
-    child.start()
-    assert queue.get(timeout=120) == contents(loader)
-    child.join()
 
 
 def start(dataset, script):

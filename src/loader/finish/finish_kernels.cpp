@@ -3,6 +3,8 @@
 
 #include "loader/finish/finish_kernels.h"
 
+#include <algorithm>
+
 #include "image/kernels.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -80,6 +82,17 @@ void to_uint8(std::span<const float> values, std::uint8_t* out) {
   kReferenceFinishKernels.to_uint8(values.subspan(i), out + i);
 }
 
+/// A batch of these is larger than the caches, so reading each line before writing it is a waste.
+void to_float32(std::span<const float> values, float* out) {
+  const std::size_t past_boundary = reinterpret_cast<std::uintptr_t>(out) / sizeof(float) % kLanes;
+  std::size_t i = std::min((kLanes - past_boundary) % kLanes, values.size());
+  kReferenceFinishKernels.to_float32(values.first(i), out);
+  for (; i + kLanes <= values.size(); i += kLanes) {
+    hn::Stream(hn::LoadU(kFloats, &values[i]), kFloats, out + i);
+  }
+  kReferenceFinishKernels.to_float32(values.subspan(i), out + i);
+}
+
 void to_float16(std::span<const float> values, std::uint16_t* out) {
   std::size_t i = 0;
   for (; i + kLanes <= values.size(); i += kLanes) {
@@ -100,8 +113,15 @@ void to_bfloat16(std::span<const float> values, std::uint16_t* out) {
   kReferenceFinishKernels.to_bfloat16(values.subspan(i), out + i);
 }
 
-constexpr FinishKernels kFinishKernels{
-    HWY_STR(HWY_NAMESPACE), widen, normalize, blend, interleave, to_uint8, to_float16, to_bfloat16};
+constexpr FinishKernels kFinishKernels{HWY_STR(HWY_NAMESPACE),
+                                       widen,
+                                       normalize,
+                                       blend,
+                                       interleave,
+                                       to_uint8,
+                                       to_float32,
+                                       to_float16,
+                                       to_bfloat16};
 
 }  // namespace
 #endif

@@ -31,6 +31,9 @@ struct FinishKernels {
   /// The values must be whole levels.
   void (*to_uint8)(std::span<const float> values, std::uint8_t* out);
 
+  /// It may write past the caches: call hwy::FlushStream before another thread reads.
+  void (*to_float32)(std::span<const float> values, float* out);
+
   /// These two round to the nearest, and a tie to even, as torch does.
   void (*to_float16)(std::span<const float> values, std::uint16_t* out);
   void (*to_bfloat16)(std::span<const float> values, std::uint16_t* out);

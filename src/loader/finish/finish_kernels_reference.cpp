@@ -32,6 +32,8 @@ void to_uint8(std::span<const float> values, std::uint8_t* out) {
   for (const float value : values) *out++ = static_cast<std::uint8_t>(value);
 }
 
+void to_float32(std::span<const float> values, float* out) { std::ranges::copy(values, out); }
+
 /// Drops the lowest bits, rounding to the nearest and a tie to even.
 std::uint32_t shorten(std::uint32_t bits, int dropped) {
   return (bits + (1U << (dropped - 1)) - 1 + (bits >> dropped & 1)) >> dropped;
@@ -58,7 +60,8 @@ void to_bfloat16(std::span<const float> values, std::uint16_t* out) {
 
 }  // namespace
 
-const FinishKernels kReferenceFinishKernels{"reference", widen,    normalize,  blend,
-                                            interleave,  to_uint8, to_float16, to_bfloat16};
+const FinishKernels kReferenceFinishKernels{"reference", widen,      normalize,
+                                            blend,       interleave, to_uint8,
+                                            to_float32,  to_float16, to_bfloat16};
 
 }  // namespace tuppence

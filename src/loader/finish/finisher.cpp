@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <hwy/cache_control.h>
+
 namespace tuppence {
 namespace {
 
@@ -52,6 +54,7 @@ void Finisher::write(const Finish& finish, const Rendered& batch, std::size_t pl
     }
     store(finish.layout, batch.size, out);
   }
+  hwy::FlushStream();
 }
 
 void Finisher::load(Subject& subject, Size picture, const Rect& rows) const {
@@ -109,7 +112,7 @@ void Finisher::convert(std::span<const float> values, ValueType type, std::byte*
       kernels_.to_uint8(values, reinterpret_cast<std::uint8_t*>(out) + offset);
       break;
     case ValueType::kFloat32:
-      std::ranges::copy(values, reinterpret_cast<float*>(out) + offset);
+      kernels_.to_float32(values, reinterpret_cast<float*>(out) + offset);
       break;
     case ValueType::kFloat16:
       kernels_.to_float16(values, reinterpret_cast<std::uint16_t*>(out) + offset);

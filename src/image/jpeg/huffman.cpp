@@ -6,10 +6,10 @@
 namespace tuppence {
 namespace {
 
-/// The lower half of the range stands for the negative values.
+/// The lower half of the range stands for the negative values. A branch would be a coin toss.
 int value_of(int bits, int length) {
   const int range = 1 << length;
-  return bits < range / 2 ? bits - (range - 1) : bits;
+  return bits - ((range - 1) & (bits - range / 2) >> 31);
 }
 
 }  // namespace
@@ -20,10 +20,11 @@ bool HuffmanCode::assign(std::string_view codes, bool is_dc) {
 
   count_ = 0;
   for (int length = 1, code = 0; length <= kLongest; ++length, code *= 2) {
-    symbol_offsets_[length] = static_cast<int>(count_) - code;
-    ends_[length] = code + static_cast<std::uint8_t>(codes[length - 1]);
-    if (ends_[length] > 1 << length) return false;
-    for (; code < ends_[length]; ++code, ++count_) {
+    symbol_offsets_[length - 1] = static_cast<int>(count_) - code;
+    const int end = code + static_cast<std::uint8_t>(codes[length - 1]);
+    if (end > 1 << length) return false;
+    limits_[length - 1] = end << (kLongest - length);
+    for (; code < end; ++code, ++count_) {
       const int zeros = meanings[count_] >> 4 & 15;
       const int value_length = meanings[count_] & 15;
       if (is_dc && zeros > 0) return false;
@@ -39,10 +40,10 @@ bool HuffmanCode::assign(std::string_view codes, bool is_dc) {
 std::optional<Coefficient> HuffmanCode::read(std::uint64_t bits) const {
   const auto code = [&](int length) { return static_cast<int>(bits >> (64 - length)); };
   int length = 1;
-  for (int i = 1; i <= kLongest; ++i) length += code(i) >= ends_[i] ? 1 : 0;
+  for (const int limit : limits_) length += code(kLongest) >= limit ? 1 : 0;
   if (length > kLongest) return std::nullopt;
 
-  const Symbol& symbol = symbols_[symbol_offsets_[length] + code(length)];
+  const Symbol& symbol = symbols_[symbol_offsets_[length - 1] + code(length)];
   length += symbol.value_length;
   const int plain = code(length) & ((1 << symbol.value_length) - 1);
   return Coefficient{length, symbol.advance, value_of(plain, symbol.value_length)};

@@ -67,9 +67,10 @@ class HuffmanCode {
   std::array<Symbol, 256> symbols_;  ///< In the order of their codes, and so shortest first.
   std::size_t count_ = 0;
 
-  // Codes of one length are consecutive numbers: those below `ends_[length]`.
-  std::array<int, kLongest + 1> ends_{};
-  std::array<int, kLongest + 1> symbol_offsets_{};
+  // By length, from 1. Codes of one length are consecutive numbers, and with zeros added to make
+  // them the longest, all are below their limit and not below the one before.
+  std::array<int, kLongest> limits_{};
+  std::array<int, kLongest> symbol_offsets_{};
 };
 
 }  // namespace tuppence

@@ -28,7 +28,7 @@ struct Tables {
 
 /// Wider tables pair more, but take longer to fill and crowd the first-level cache.
 constexpr int kWideBits = 11;
-constexpr int kNarrowBits = 8;
+constexpr int kNarrowBits = 9;
 
 constexpr Table kEmptyTable = Table{}.followed_by(1);
 
@@ -85,9 +85,8 @@ bool Route::lay(const JpegHeader& header, Lanes& lanes) {
 }
 
 void Route::lay_steps(Lanes& lanes) {
-  channels_.assign(shape_.luma_blocks.area(), 0);
-  for (int channel = 1; channel < shape_.channels; ++channel) channels_.push_back(channel);
-  mcus_ = Lanes::kBlocks / kGroupBlocks / static_cast<int>(channels_.size()) * kGroupBlocks;
+  mcu_blocks_ = shape_.luma_blocks.area() + shape_.channels - 1;
+  mcus_ = Lanes::kBlocks / kGroupBlocks / static_cast<int>(mcu_blocks_) * kGroupBlocks;
 
   const auto blocks_of = [&](int channel) {
     return channel == 0 ? shape_.luma_blocks : Size{1, 1};
@@ -109,6 +108,7 @@ void Route::lay_steps(Lanes& lanes) {
         lay_block(lanes, step, kTables[shape_.codes[channel]],
                   rows_[channel][i / across] + column / kGroupBlocks * kGroupArea,
                   column % kGroupBlocks);
+        block_codes_[step / Lanes::kBlockSteps] = shape_.codes[channel];
         dc_places_[channel].push_back(lanes.places[step + 1]);
       }
     }
@@ -119,8 +119,7 @@ void Route::lay_steps(Lanes& lanes) {
 }
 
 const HuffmanCode& Route::code_at(std::size_t step) const {
-  const int channel = channels_[step / Lanes::kBlockSteps % channels_.size()];
-  const Codes& codes = codes_[shape_.codes[channel]];
+  const Codes& codes = codes_[block_codes_[step / Lanes::kBlockSteps]];
   return step % Lanes::kBlockSteps == 0 ? codes.dc : codes.ac;
 }
 

@@ -21,7 +21,7 @@ class Route {
 
   /// The step from which this many MCUs are left.
   [[nodiscard]] std::size_t step_before_last(int mcus) const {
-    return (mcus_ - mcus) * channels_.size() * Lanes::kBlockSteps;
+    return (mcus_ - mcus) * mcu_blocks_ * Lanes::kBlockSteps;
   }
 
   /// The code that is read next, from a step as in Lanes::Turn, before the end.
@@ -53,7 +53,8 @@ class Route {
 
   Shape shape_;
   int mcus_ = 0;
-  std::vector<int> channels_;  ///< Of each block of an MCU.
+  std::size_t mcu_blocks_ = 0;
+  std::array<std::uint8_t, Lanes::kBlocks> block_codes_{};  ///< Which of `codes_` each block has.
   std::array<std::array<int, 2>, kChannels> rows_{};
   std::array<std::vector<std::uint16_t>, kChannels> dc_places_;
   std::array<Codes, kChannels> codes_;

@@ -3,6 +3,8 @@
 #include <openssl/sha.h>
 #include <xxhash.h>
 
+#include "base/wide_checksum.h"
+
 namespace tuppence {
 namespace {
 
@@ -29,7 +31,12 @@ Result<Digest> Digest::parse(std::string_view hex) {
   return Digest(std::string(hex));
 }
 
-std::uint64_t checksum(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+std::uint64_t checksum(std::string_view bytes) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) return wide_checksum(bytes.data(), bytes.size());
+#endif
+  return XXH3_64bits(bytes.data(), bytes.size());
+}
 
 bool is_hex(std::string_view text) {
   return text.find_first_not_of(kHexDigits) == std::string_view::npos;

@@ -6,10 +6,18 @@
 namespace tuppence {
 namespace {
 
+constexpr int kDetourCode = (1 << Detour::kOnes) - 1;
+
 /// The lower half of the range stands for the negative values. A branch would be a coin toss.
-int value_of(int bits, int length) {
+std::int16_t value_of(int bits, int length) {
   const int range = 1 << length;
-  return bits - ((range - 1) & (bits - range / 2) >> 31);
+  return static_cast<std::int16_t>(bits - ((range - 1) & (bits - range / 2) >> 31));
+}
+
+/// As whole words. GCC's std::fill stores each field apart.
+void fill(std::span<Shortcut> range, Shortcut shortcut) {
+  const auto word = std::bit_cast<std::uint32_t>(shortcut);
+  for (Shortcut& each : range) std::memcpy(static_cast<void*>(&each), &word, sizeof word);
 }
 
 }  // namespace
@@ -46,12 +54,31 @@ std::optional<Coefficient> HuffmanCode::read(std::uint64_t bits) const {
   const Symbol& symbol = symbols_[symbol_offsets_[length - 1] + code(length)];
   length += symbol.value_length;
   const int plain = code(length) & ((1 << symbol.value_length) - 1);
-  return Coefficient{length, symbol.advance, value_of(plain, symbol.value_length)};
+  return Coefficient{static_cast<std::uint8_t>(length), symbol.advance,
+                     value_of(plain, symbol.value_length)};
 }
 
 void HuffmanCode::tabulate(std::span<Shortcut> table) const {
-  std::ranges::fill(table, Shortcut{});
+  fill(table, {});
   write_shortcuts(table, 0, 0);
+}
+
+void HuffmanCode::add_detours(std::span<Shortcut> table) {
+  for (Shortcut& shortcut : table.last(table.size() >> Detour::kOnes)) {
+    if (shortcut.length == Shortcut::kNone)
+      shortcut = {Detour::kOnes, Detour::kAdvance, kDetourCode};
+  }
+}
+
+void HuffmanCode::tabulate_after_detour(std::span<Shortcut> table) const {
+  fill(table, {});
+  for (Symbol symbol : symbols()) {
+    const int rest = symbol.code_length - Detour::kOnes;
+    if (rest <= 0 || symbol.code >> rest != kDetourCode) continue;
+    symbol.code -= kDetourCode << rest;
+    symbol.code_length = rest;
+    write_shortcut(table, symbol, 0, 0);
+  }
 }
 
 void HuffmanCode::pair_up(std::span<Shortcut> table, std::span<std::int8_t> leads) const {
@@ -74,23 +101,30 @@ void HuffmanCode::pair_up(std::span<Shortcut> table, std::span<std::int8_t> lead
   }
 }
 
-/// Writes one for each symbol whose code and sign fit, as it is after the bits of `lead`.
 void HuffmanCode::write_shortcuts(std::span<Shortcut> table, unsigned lead, int lead_length) const {
-  for (const auto& [code, code_length, value_length, advance] : symbols()) {
-    const std::size_t size = table.size() >> code_length;
-    if (size == 0) break;
-    if (size == 1 && value_length > 0) continue;
-
-    const bool adds_lead = lead_length > 0 && advance != kBlockArea;
-    const Shortcut positive{
-        .length = static_cast<std::uint8_t>(lead_length + code_length + value_length),
-        .advance = static_cast<std::uint8_t>(advance + (adds_lead ? 1 : 0)),
-        .bias = static_cast<std::uint16_t>((lead << code_length | code) << value_length)};
-    Shortcut negative = positive;
-    negative.bias += (1 << value_length) - 1;
-    Shortcut* const middle = std::fill_n(&table[code * size], size / 2, negative);
-    std::fill_n(middle, size - size / 2, positive);
+  for (const Symbol& symbol : symbols()) {
+    if (table.size() >> symbol.code_length == 0) break;
+    write_shortcut(table, symbol, lead, lead_length);
   }
+}
+
+/// Writes it as it is after the bits of `lead`, if its code and its sign fit.
+void HuffmanCode::write_shortcut(std::span<Shortcut> table, Symbol symbol, unsigned lead,
+                                 int lead_length) {
+  const auto [code, code_length, value_length, advance] = symbol;
+  const std::size_t size = table.size() >> code_length;
+  if (size < 2 && value_length > 0) return;
+
+  const bool adds_lead = lead_length > 0 && advance != kBlockArea;
+  const Shortcut positive{
+      .length = static_cast<std::uint8_t>(lead_length + code_length + value_length),
+      .advance = static_cast<std::uint8_t>(advance + (adds_lead ? 1 : 0)),
+      .bias = static_cast<std::uint16_t>((lead << code_length | code) << value_length)};
+  Shortcut negative = positive;
+  negative.bias += (1 << value_length) - 1;
+  const auto range = table.subspan(code * size, size);
+  fill(range.first(size / 2), negative);
+  fill(range.subspan(size / 2), positive);
 }
 
 }  // namespace tuppence

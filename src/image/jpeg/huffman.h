@@ -21,9 +21,10 @@ inline std::uint64_t bits_at(const char* at) {
 }
 
 struct Coefficient {
-  int length = 0;   ///< In bits, of the code and the value together.
-  int advance = 0;  ///< From the coefficient before to this one; 64 for the end of a block.
-  int value = 0;
+  std::uint8_t length = 0;  ///< In bits, of the code and the value together.
+  std::uint8_t advance =
+      0;  ///< From the coefficient before to this one; 64 for the end of a block.
+  std::int16_t value = 0;
 };
 
 /// What a table gives for the next few bits. They need only reach the first bit of the value, which
@@ -34,6 +35,13 @@ struct Shortcut {
   std::uint8_t length = kNone;
   std::uint8_t advance = 0;
   std::uint16_t bias = 0;
+};
+
+/// Codes too long for a table nearly all begin with a run of ones. That is taken like a coefficient
+/// of its own, a zero, whose advance leads to a table of what follows it.
+struct Detour {
+  static constexpr int kOnes = 7;
+  static constexpr int kAdvance = 2 * kBlockArea;
 };
 
 class HuffmanCode {
@@ -47,7 +55,13 @@ class HuffmanCode {
   /// Fills a table whose size is a power of two.
   void tabulate(std::span<Shortcut> table) const;
 
-  /// Makes the shortcuts of such a table take two coefficients where both fit and no zeros come
+  /// Fills the gaps in such a table with detours, where its bits begin with those ones.
+  static void add_detours(std::span<Shortcut> table);
+
+  /// Fills the table that detours lead to.
+  void tabulate_after_detour(std::span<Shortcut> table) const;
+
+  /// Makes the shortcuts of a table take two coefficients where both fit and no zeros come
   /// before the first. That one's value goes to `leads`, which is 0 elsewhere.
   void pair_up(std::span<Shortcut> table, std::span<std::int8_t> leads) const;
 
@@ -63,6 +77,8 @@ class HuffmanCode {
 
   [[nodiscard]] std::span<const Symbol> symbols() const { return {symbols_.data(), count_}; }
   void write_shortcuts(std::span<Shortcut> table, unsigned lead, int lead_length) const;
+  static void write_shortcut(std::span<Shortcut> table, Symbol symbol, unsigned lead,
+                             int lead_length);
 
   std::array<Symbol, 256> symbols_;  ///< In the order of their codes, and so shortest first.
   std::size_t count_ = 0;

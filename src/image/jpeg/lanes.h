@@ -20,15 +20,17 @@ struct Lanes {
   static constexpr int kCount = 4;
   static constexpr int kBlocks = 24;  ///< The most that a lane holds.
 
-  /// Step `block * kBlockSteps + n` is that with n coefficients of the block read. Any n from 64 on
-  /// stands for the start of the next block, so the end of a block is an advance like any other.
-  static constexpr int kBlockSteps = 2 * kBlockArea;
+  /// Step `block * kBlockSteps + n` is that with n coefficients of the block read. Any n from 64 to
+  /// 127 stands for the start of the next block, so the end of a block is an advance like any
+  /// other. From Detour::kAdvance on, they stand for the first ones again, in the middle of a long
+  /// code.
+  static constexpr int kBlockSteps = Detour::kAdvance + kBlockArea;
   static constexpr int kSteps = kBlocks * kBlockSteps + 1;
 
   /// A table is known by where it begins in `shortcuts`. That is chosen so that its low six bits
   /// are the shift that takes the table's index from the top of 64 bits.
   static constexpr int kShiftMask = 63;
-  static constexpr int kShortcuts = 10'240;
+  static constexpr int kShortcuts = 13'312;
 
   struct Turn {
     std::uint16_t table = 0;  ///< Has no shortcuts at the end of the route.

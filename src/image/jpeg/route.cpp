@@ -22,6 +22,7 @@ struct Table {
 
 struct Tables {
   Table dc;
+  Table detour;
   Table ac;
   Table last;  ///< For the last coefficient of a block, which must not be paired with what follows.
 };
@@ -29,6 +30,7 @@ struct Tables {
 /// Wider tables pair more, but take longer to fill and crowd the first-level cache.
 constexpr int kWideBits = 11;
 constexpr int kNarrowBits = 9;
+constexpr int kDetourBits = 16 - Detour::kOnes + 1;  // The rest of the longest code, and a sign.
 
 constexpr Table kEmptyTable = Table{}.followed_by(1);
 
@@ -36,7 +38,8 @@ constexpr auto kTables = [] {
   std::array<Tables, kChannels> all;
   for (Table before = kEmptyTable; Tables & tables : all) {
     tables.dc = before.followed_by(kNarrowBits);
-    tables.ac = tables.dc.followed_by(kWideBits);
+    tables.detour = tables.dc.followed_by(kDetourBits);
+    tables.ac = tables.detour.followed_by(kWideBits);
     before = tables.last = tables.ac.followed_by(kNarrowBits);
   }
   return all;
@@ -45,17 +48,21 @@ static_assert(kTables.back().last.begin + kTables.back().last.size <= Lanes::kSh
 
 /// `start` is the block's first step, and `group` where the group that has it begins.
 void lay_block(Lanes& lanes, int start, const Tables& tables, int group, int block) {
-  const auto turn = [&](int step, const Table& table) {
-    lanes.route[step] = {static_cast<std::uint16_t>(table.begin), static_cast<std::uint16_t>(step)};
+  const auto turn = [&](int step, const Table& table, int from) {
+    lanes.route[step] = {static_cast<std::uint16_t>(table.begin), static_cast<std::uint16_t>(from)};
   };
-  turn(start, tables.dc);
+  turn(start, tables.dc, start);
   for (int read = 1; read <= kBlockArea; ++read) {
-    turn(start + read, read < kBlockArea - 1 ? tables.ac : tables.last);
+    turn(start + read, read < kBlockArea - 1 ? tables.ac : tables.last, start + read);
     lanes.places[start + read] = group + place_in_group(block, kZigzag[read - 1]);
   }
   // The end of a block writes a zero, and its last coefficient is then one.
   std::fill_n(&lanes.places[start + kBlockArea], kBlockArea, lanes.places[start + kBlockArea]);
-  turn(start + Lanes::kBlockSteps, kEmptyTable);
+  for (int step = start + 1; step < start + kBlockArea; ++step) {
+    turn(step + Detour::kAdvance, tables.detour, step);
+    lanes.places[step + Detour::kAdvance] = lanes.places[step + 1];
+  }
+  turn(start + Lanes::kBlockSteps, kEmptyTable, start + Lanes::kBlockSteps);
 }
 
 }  // namespace
@@ -67,20 +74,33 @@ bool Route::lay(const JpegHeader& header, Lanes& lanes) {
     const bool is_as_before = i > 0 && channels[i].dc_codes == channels[i - 1].dc_codes &&
                               channels[i].ac_codes == channels[i - 1].ac_codes;
     shape.codes[i] = is_as_before ? shape.codes[i - 1] : i;
-    if (is_as_before) continue;
-
-    auto& [dc, ac] = codes_[i];
-    if (!dc.assign(channels[i].dc_codes, true) || !ac.assign(channels[i].ac_codes, false))
-      return false;
-    dc.tabulate(kTables[i].dc.in(lanes.shortcuts));
-    ac.tabulate(kTables[i].last.in(lanes.shortcuts));
-    ac.tabulate(kTables[i].ac.in(lanes.shortcuts));
-    ac.pair_up(kTables[i].ac.in(lanes.shortcuts), kTables[i].ac.in(lanes.leads));
+    if (!is_as_before && !tabulate(i, channels[i], lanes)) return false;
   }
   if (shape != shape_) {
     shape_ = shape;
     lay_steps(lanes);
   }
+  return true;
+}
+
+bool Route::tabulate(int index, const JpegChannel& channel, Lanes& lanes) {
+  auto& [dc, ac, source] = codes_[index];
+  if (source.starts_with(channel.dc_codes) && source.ends_with(channel.ac_codes) &&
+      source.size() == channel.dc_codes.size() + channel.ac_codes.size()) {
+    return true;
+  }
+  source.clear();
+  if (!dc.assign(channel.dc_codes, true) || !ac.assign(channel.ac_codes, false)) return false;
+  source.append(channel.dc_codes).append(channel.ac_codes);
+
+  const Tables& tables = kTables[index];
+  dc.tabulate(tables.dc.in(lanes.shortcuts));
+  for (const Table& table : {tables.ac, tables.last}) {
+    ac.tabulate(table.in(lanes.shortcuts));
+    HuffmanCode::add_detours(table.in(lanes.shortcuts));
+  }
+  ac.tabulate_after_detour(tables.detour.in(lanes.shortcuts));
+  ac.pair_up(tables.ac.in(lanes.shortcuts), tables.ac.in(lanes.leads));
   return true;
 }
 
@@ -113,8 +133,9 @@ void Route::lay_steps(Lanes& lanes) {
       }
     }
   }
-  for (; step > 0; step -= Lanes::kBlockSteps) {
-    std::fill_n(&lanes.route[step - kBlockArea], kBlockArea, lanes.route[step]);
+  for (int start = 0; start < step; start += Lanes::kBlockSteps) {
+    std::fill_n(&lanes.route[start + kBlockArea], kBlockArea,
+                lanes.route[start + Lanes::kBlockSteps]);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "image/jpeg/header.h"
@@ -47,8 +48,10 @@ class Route {
   struct Codes {
     HuffmanCode dc;
     HuffmanCode ac;
+    std::string source;  ///< As the file had both. Many encoders always use the same ones.
   };
 
+  bool tabulate(int index, const JpegChannel& channel, Lanes& lanes);
   void lay_steps(Lanes& lanes);
 
   Shape shape_;

@@ -78,8 +78,8 @@ ScanPlace ScanReader::place(int lane) {
 
 void ScanReader::move(int from, int to) {
   std::swap(stretches_[from], stretches_[to]);
-  std::swap(lanes_.cursors[from], lanes_.cursors[to]);
-  std::swap(lanes_.coefficients[from], lanes_.coefficients[to]);
+  lanes_.cursors[to] = lanes_.cursors[from];
+  lanes_.coefficients[to] = lanes_.coefficients[from];
 }
 
 std::size_t ScanReader::bits_read(int lane) const {
@@ -90,12 +90,14 @@ std::size_t ScanReader::bits_read(int lane) const {
 /// The plain way, for a coefficient that has no shortcut. Says whether there was one.
 bool ScanReader::read_one(int lane, std::size_t step) {
   Lanes::Cursor& cursor = lanes_.cursors[lane];
-  const auto next =
-      route_.code_at(step).read(bits_at(cursor.at + cursor.bit / 8) << cursor.bit % 8);
+  std::size_t bit = bits_read(lane);
+  if (cursor.step == step + Detour::kAdvance) bit -= Detour::kOnes;
+  cursor.at = stretches_[lane].bytes.data();
+  const auto next = route_.code_at(step).read(bits_at(cursor.at + bit / 8) << bit % 8);
   if (!next) return false;
-  cursor.bit += next->length;
+  cursor.bit = bit + next->length;
   cursor.step = step + next->advance;
-  lanes_.coefficients[lane][lanes_.places[cursor.step]] = static_cast<std::int16_t>(next->value);
+  lanes_.coefficients[lane][lanes_.places[cursor.step]] = next->value;
   return true;
 }
 

@@ -46,7 +46,8 @@ class ScanReader {
   /// Where a lane's next MCU begins.
   ScanPlace place(int lane);
 
-  /// Gives `from`'s work, even half done, to a lane that has finished its own.
+  /// Gives `from`'s work, even half done, to a lane that has finished its own. `from` is then of no
+  /// use until the next `open`.
   void move(int from, int to);
 
  private:

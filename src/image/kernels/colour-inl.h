@@ -32,8 +32,8 @@ inline void ycc_to_rgb(const YccRow& row, int count, const RgbRow& out) {
   const auto green_factors = spread(sums, {kGreenFromBlue, kGreenFromRed + (1 << kColourBits)});
 
   // In locals, since the compiler must assume that a store of bytes changes anything in memory.
-  const YccRow in = row;
-  const RgbRow targets = out;
+  const YccRow in{row.luma, row.blue, row.red};
+  const RgbRow targets{out[0], out[1], out[2]};
   for (int x = 0; x < count; x += static_cast<int>(hn::Lanes(d))) {
     const auto load = [&](const std::uint8_t* from)
                           HWY_ATTR { return hn::PromoteTo(d, hn::LoadU(samples, from + x)); };

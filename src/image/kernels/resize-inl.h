@@ -120,7 +120,8 @@ inline void resize_across(const Planes& strip, const Taps& taps, std::int16_t* o
 using Sums = hn::CappedTag<std::int32_t, Taps::kPadding>;
 
 template <int kPairs>
-void resize_down_with(const RowRing ring, const Taps& taps, int y, int count, const RgbRow out) {
+HWY_INLINE void resize_down_with(const RowRing ring, const Taps& taps, int y, int count,
+                                 const RgbRow& out) {
   const Sums d;
   const Halves<Sums> halves;
   const hn::Rebind<std::uint8_t, Halves<Sums>> levels;
@@ -128,6 +129,7 @@ void resize_down_with(const RowRing ring, const Taps& taps, int y, int count, co
   const int pairs = kPairs > 0 ? kPairs : taps.pairs;
   const int first = taps.first[y] / 2;
   const Pair* __restrict weights = &taps.pair(y, 0);
+  const RgbRow targets{out[0], out[1], out[2]};
   const std::ptrdiff_t weights_apart = taps.padded_outputs();
 
   for (int next = 0; next < count; next += lanes) {
@@ -148,7 +150,7 @@ void resize_down_with(const RowRing ring, const Taps& taps, int y, int count, co
     for (int channel = 0; channel < kChannels; ++channel) {
       const auto both = hn::ConcatOdd(halves, hn::BitCast(halves, sums[2 * channel + 1]),
                                       hn::BitCast(halves, sums[2 * channel]));
-      hn::StoreU(hn::DemoteTo(levels, both), levels, out[channel] + x);
+      hn::StoreU(hn::DemoteTo(levels, both), levels, targets[channel] + x);
     }
   }
 }

@@ -1,5 +1,6 @@
 # tuppence_library(NAME LINKS target...) makes the current folder a library, and its *_test.cpp
 # files the test program NAME_test. Code that only tests use is in files named *_testing.cpp.
+# A *_fuzz.cpp file is the program NAME_fuzz, which scripts/fuzz runs.
 
 if(TUPPENCE_TESTS)
   enable_testing()
@@ -10,7 +11,8 @@ function(tuppence_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cpp)
   file(GLOB_RECURSE test_support CONFIGURE_DEPENDS *_testing.cpp)
-  list(FILTER sources EXCLUDE REGEX "(_test|_testing|/main)\\.cpp$")
+  file(GLOB_RECURSE fuzzer CONFIGURE_DEPENDS *_fuzz.cpp)
+  list(FILTER sources EXCLUDE REGEX "(_test|_testing|_fuzz|/main)\\.cpp$")
 
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
@@ -23,6 +25,15 @@ function(tuppence_library name)
     add_library(${name}_testing STATIC ${test_support})
     target_link_libraries(${name}_testing PUBLIC ${name} GTest::gmock)
     set_property(GLOBAL APPEND PROPERTY TUPPENCE_TEST_SUPPORT ${name}_testing)
+  endif()
+  if(fuzzer)
+    if(TUPPENCE_SANITIZE MATCHES fuzzer)
+      add_executable(${name}_fuzz ${fuzzer})
+      target_link_options(${name}_fuzz PRIVATE -fsanitize=fuzzer)
+    else()
+      add_library(${name}_fuzz OBJECT ${fuzzer}) # So that it is still compiled and linted.
+    endif()
+    target_link_libraries(${name}_fuzz PRIVATE ${name} $<TARGET_NAME_IF_EXISTS:${name}_testing>)
   endif()
   if(tests)
     get_property(support GLOBAL PROPERTY TUPPENCE_TEST_SUPPORT)

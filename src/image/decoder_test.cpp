@@ -37,22 +37,12 @@ TEST(Decoder, ACropEqualsThatPartOfAWholeDecode) {
 /// Large enough to be worth entry points.
 Size indexable_size(Random& random) { return {150 + random.below(150), 8 + random.below(50)}; }
 
-JpegStyle common_style(Random& random) {
-  constexpr std::array<Size, 3> kSubsamplings{{{1, 1}, {2, 1}, {2, 2}}};
-  const auto [across, down] = kSubsamplings[random.below(3)];
-  return {.chroma_across = across,
-          .chroma_down = down,
-          .restart_interval = random.below(2) * random.below(9),
-          .quality = 90 + random.below(11),
-          .grey = random.below(6) == 0};
-}
-
 TEST(EntryPoints, GiveTheLibrarysPixelsForAnyCropOnEveryInstructionSet) {
   for (std::uint64_t seed = 0; seed < 600; ++seed) {
     SCOPED_TRACE(seed);
     Random random{seed};
     const Size size = indexable_size(random);
-    const PackedImage image(make_jpeg(size, seed, common_style(random)));
+    const PackedImage image(make_jpeg(size, seed, random_common_style(random)));
     ASSERT_FALSE(image.entry_points.empty());
     ASSERT_LE(image.entry_points.size(), image.bytes.size() / 24);
 
@@ -69,7 +59,7 @@ TEST(EntryPoints, ServeSmoothAndNoisyPicturesOfAnyQuality) {
     SCOPED_TRACE(seed);
     Random random{seed};
     const Size size{900 + random.below(100), 1 + random.below(100)};
-    JpegStyle style = common_style(random);
+    JpegStyle style = random_common_style(random);
     style.quality = 30 + 10 * random.below(8);
     style.noise = 1 << random.below(9);
     const PackedImage image(make_jpeg(size, seed, style));
@@ -100,7 +90,8 @@ TEST(EntryPoints, ServeAnyCropOfATurnedPicture) {
     Random random{seed};
     const Size size = indexable_size(random);
     const auto number = static_cast<char>(1 + seed % 8);
-    const PackedImage image(with_orientation(make_jpeg(size, seed, common_style(random)), number));
+    const PackedImage image(
+        with_orientation(make_jpeg(size, seed, random_common_style(random)), number));
     ASSERT_FALSE(image.entry_points.empty());
 
     Pixels buffer;
@@ -128,7 +119,7 @@ TEST(EntryPoints, AnyDamageToThemOrThePictureIsAnErrorOrAPictureButNeverACrash) 
   for (std::uint64_t seed = 0; seed < 50; ++seed) {
     Random random{seed};
     const Size size = indexable_size(random);
-    const PackedImage sound(make_jpeg(size, seed, common_style(random)));
+    const PackedImage sound(make_jpeg(size, seed, random_common_style(random)));
     for (int trial = 0; trial < 300; ++trial) {
       PackedImage image = sound;
       std::string& victim = trial % 3 == 0 ? image.entry_points : image.bytes;

@@ -57,6 +57,16 @@ std::string make_jpeg(Size size, std::uint64_t seed, const JpegStyle& style) {
   return encoded;
 }
 
+JpegStyle random_common_style(Random& random) {
+  constexpr std::array<Size, 3> kSubsamplings{{{1, 1}, {2, 1}, {2, 2}}};
+  const auto [across, down] = kSubsamplings[random.below(3)];
+  return {.chroma_across = across,
+          .chroma_down = down,
+          .restart_interval = random.below(2) * random.below(9),
+          .quality = 90 + random.below(11),
+          .grey = random.below(6) == 0};
+}
+
 Rect random_part(Size size, Random& random) {
   const int x = random.below(size.width);
   const int y = random.below(size.height);

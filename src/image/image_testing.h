@@ -28,6 +28,9 @@ Pixels make_pixels(Size size, std::uint64_t seed, int noise = 90);
 
 std::string make_jpeg(Size size, std::uint64_t seed, const JpegStyle& style = {});
 
+/// One of those that can have entry points.
+JpegStyle random_common_style(Random& random);
+
 Rect random_part(Size size, Random& random);
 
 /// Any crop, resize and flip of a line of this length.

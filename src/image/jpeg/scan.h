@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "image/jpeg/route.h"
+#include "image/jpeg/lane_route.h"
 #include "image/kernels.h"
 
 namespace tuppence {
@@ -68,7 +68,7 @@ class ScanReader {
 
   const JpegHeader* header_ = nullptr;
   const Kernels* kernels_ = nullptr;
-  Route route_;
+  LaneRoute route_;
   std::array<Stretch, Lanes::kCount> stretches_;
   Lanes lanes_;
 };

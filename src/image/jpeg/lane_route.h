@@ -13,7 +13,7 @@ namespace tuppence {
 
 /// A route covers as many MCUs as fill whole groups of blocks. In a lane's coefficients, each row
 /// of a channel's blocks is then a run of groups.
-class Route {
+class LaneRoute {
  public:
   /// Says whether the picture's codes make sense. Always give it the same `lanes`.
   bool lay(const JpegHeader& header, Lanes& lanes);

@@ -1,4 +1,4 @@
-#include "image/jpeg/route.h"
+#include "image/jpeg/lane_route.h"
 
 #include <algorithm>
 
@@ -67,7 +67,7 @@ void lay_block(Lanes& lanes, int start, const Tables& tables, int group, int blo
 
 }  // namespace
 
-bool Route::lay(const JpegHeader& header, Lanes& lanes) {
+bool LaneRoute::lay(const JpegHeader& header, Lanes& lanes) {
   const std::vector<JpegChannel>& channels = header.channels;
   Shape shape{channels.front().blocks, static_cast<int>(channels.size())};
   for (int i = 0; i < shape.channels; ++i) {
@@ -83,7 +83,7 @@ bool Route::lay(const JpegHeader& header, Lanes& lanes) {
   return true;
 }
 
-bool Route::tabulate(int index, const JpegChannel& channel, Lanes& lanes) {
+bool LaneRoute::tabulate(int index, const JpegChannel& channel, Lanes& lanes) {
   auto& [dc, ac, source] = codes_[index];
   if (source.starts_with(channel.dc_codes) && source.ends_with(channel.ac_codes) &&
       source.size() == channel.dc_codes.size() + channel.ac_codes.size()) {
@@ -104,7 +104,7 @@ bool Route::tabulate(int index, const JpegChannel& channel, Lanes& lanes) {
   return true;
 }
 
-void Route::lay_steps(Lanes& lanes) {
+void LaneRoute::lay_steps(Lanes& lanes) {
   mcu_blocks_ = shape_.luma_blocks.area() + shape_.channels - 1;
   mcus_ = Lanes::kBlocks / kGroupBlocks / static_cast<int>(mcu_blocks_) * kGroupBlocks;
 
@@ -139,13 +139,13 @@ void Route::lay_steps(Lanes& lanes) {
   }
 }
 
-const HuffmanCode& Route::code_at(std::size_t step) const {
+const HuffmanCode& LaneRoute::code_at(std::size_t step) const {
   const Codes& codes = codes_[block_codes_[step / Lanes::kBlockSteps]];
   return step % Lanes::kBlockSteps == 0 ? codes.dc : codes.ac;
 }
 
-void Route::add_up(Lanes::Coefficients& coefficients, int mcus,
-                   std::array<std::int16_t, kChannels>& dc) const {
+void LaneRoute::add_up(Lanes::Coefficients& coefficients, int mcus,
+                       std::array<std::int16_t, kChannels>& dc) const {
   for (int channel = 0; channel < shape_.channels; ++channel) {
     const std::size_t blocks = mcus * (channel == 0 ? shape_.luma_blocks.area() : 1);
     std::int16_t sum = dc[channel];

@@ -32,8 +32,8 @@ float quotient(int numerator, int denominator) {
 
 Hsv to_hsv(Rgb pixel) {
   const auto [red, green, blue] = pixel;
-  const int most = std::max(red, std::max(green, blue));
-  const int range = most - std::min(red, std::min(green, blue));
+  const int most = std::max({red, green, blue});
+  const int range = most - std::min({red, green, blue});
 
   // In sixths of a turn. The strongest primary is at 0, 2 or 4, and the hue lies between that and
   // the secondary colour on the side of the next strongest.

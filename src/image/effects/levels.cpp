@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <ranges>
 
 #include "image/effects/adjustments.h"
 
@@ -50,7 +51,8 @@ Histogram histogram_of(std::span<const std::uint8_t> levels) {
 
 void flatten_histogram(std::span<std::uint8_t> levels) {
   const Histogram counts = histogram_of(levels);
-  const int at_top = *std::find_if(counts.rbegin(), counts.rend(), [](int n) { return n > 0; });
+  const int at_top =
+      *std::ranges::find_if(counts | std::views::reverse, [](int n) { return n > 0; });
   const int per_level = (static_cast<int>(levels.size()) - at_top) / 255;
   if (per_level == 0) return;
 

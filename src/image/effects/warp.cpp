@@ -74,7 +74,8 @@ Places places_of(const Linear& linear, int x, int y, int length) {
   for (int i = 0; i < kBlock; ++i) {
     const double place = linear.at(x + i + 0.5, y + 0.5);
     places.is_inside[i] = static_cast<int>(place >= 0 && place < length);
-    places.before[i] = static_cast<int>(place + 0.5) - 1;
+    const double centres_passed = place + 0.5;  // Above 0 inside, so the cast rounds down.
+    places.before[i] = static_cast<int>(centres_passed) - 1;
     places.fraction[i] = place - 0.5 - places.before[i];
   }
   return places;

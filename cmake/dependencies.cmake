@@ -31,6 +31,9 @@ tuppence_dependency(crypto PACKAGE libssl-dev HEADER openssl/sha.h ARCHIVES cryp
 tuppence_dependency(expected PACKAGE libexpected-dev HEADER tl/expected.hpp)
 tuppence_dependency(fmt PACKAGE libfmt-dev HEADER fmt/format.h DEFINES FMT_HEADER_ONLY)
 tuppence_dependency(highway PACKAGE libhwy-dev HEADER hwy/highway.h)
+if(TUPPENCE_SANITIZE) # Highway then checks its arguments, and reports through its shared library.
+  target_link_libraries(dep::highway INTERFACE hwy)
+endif()
 tuppence_dependency(jpeg PACKAGE libjpeg-dev HEADER jpeglib.h ARCHIVES jpeg)
 tuppence_dependency(json PACKAGE nlohmann-json3-dev HEADER nlohmann/json.hpp)
 tuppence_dependency(png PACKAGE libpng-dev HEADER png.h ARCHIVES png z)

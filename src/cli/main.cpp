@@ -21,7 +21,7 @@ Result<Reply> run(const std::vector<std::string>& words) try {
 }
 
 Reply reply_to(const Error& error) {
-  print(Stream::kErrors, "error: " + error.text() + "\n");
+  print(StandardStream::kErrors, "error: " + error.text() + "\n");
   const bool is_input = error.kind == ErrorKind::kBadInput || error.kind == ErrorKind::kNotFound;
   return {.json = dump_json(error_json(error)), .exit_status = is_input ? 2 : 1};
 }
@@ -31,7 +31,7 @@ int run_and_print(const std::vector<std::string>& words) {
   const Reply reply = result ? *result : reply_to(result.error());
   // Taken from the words, so that it also holds when they do not parse.
   const bool wants_json = std::ranges::find(words, "--json") < std::ranges::find(words, "--");
-  print(Stream::kOutput, wants_json ? reply.json + "\n" : reply.text);
+  print(StandardStream::kOutput, wants_json ? reply.json + "\n" : reply.text);
   return has_output_failed() ? std::max(1, reply.exit_status) : reply.exit_status;
 }
 

@@ -21,15 +21,15 @@ std::size_t characters_in(std::string_view text) {
 
 }  // namespace
 
-void print(Stream stream, std::string_view text) {
-  std::FILE* file = stream == Stream::kOutput ? stdout : stderr;
+void print(StandardStream stream, std::string_view text) {
+  std::FILE* file = stream == StandardStream::kOutput ? stdout : stderr;
   if (!text.empty()) std::fwrite(text.data(), 1, text.size(), file);
   std::fflush(file);
 }
 
 bool has_output_failed() { return std::ferror(stdout) != 0; }
 
-void remark(std::string_view line) { print(Stream::kErrors, std::string(line) + "\n"); }
+void remark(std::string_view line) { print(StandardStream::kErrors, std::string(line) + "\n"); }
 
 std::string one_line(std::string_view text, std::size_t most_characters) {
   const bool is_long = characters_in(text) > most_characters;
@@ -66,7 +66,7 @@ ProgressBar::ProgressBar(std::string label)
     : label_(std::move(label)), is_terminal_(::isatty(STDERR_FILENO) == 1) {}
 
 ProgressBar::~ProgressBar() {
-  if (is_terminal_ && has_drawn_) print(Stream::kErrors, "\n");
+  if (is_terminal_ && has_drawn_) print(StandardStream::kErrors, "\n");
 }
 
 void ProgressBar::update(std::size_t done, std::size_t total) {
@@ -85,7 +85,7 @@ void ProgressBar::update(std::size_t done, std::size_t total) {
   if (done > 0 && done < total) {
     line += ", " + to_string(from_seconds(to_seconds(now - started_) * (1 / share - 1))) + " left";
   }
-  print(Stream::kErrors, is_terminal_ ? "\r" + line + "\x1B[K" : line + "\n");
+  print(StandardStream::kErrors, is_terminal_ ? "\r" + line + "\x1B[K" : line + "\n");
 }
 
 }  // namespace tuppence

@@ -10,10 +10,10 @@
 
 namespace tuppence {
 
-enum class Stream : std::uint8_t { kOutput, kErrors };
+enum class StandardStream : std::uint8_t { kOutput, kErrors };
 
 /// Writes at once, with no buffer.
-void print(Stream stream, std::string_view text);
+void print(StandardStream stream, std::string_view text);
 
 /// Whether something could not be written to standard output, as on a full disk.
 bool has_output_failed();

@@ -11,7 +11,7 @@ constexpr double kLargeShare = 1.0 / 3;
 constexpr double kNearlyAll = 0.8;
 constexpr Bytes kLargePicture{500'000};  // Several times the usual one of ImageNet.
 
-Verdict limit_of_fetching(const BenchResult& result) {
+Bottleneck limit_of_fetching(const BenchResult& result) {
   const double percent = 100 * result.share_of(result.stats.fetch);
   if (!result.is_remote) {
     return {Limit::kFetch,
@@ -38,7 +38,7 @@ std::string ways_to_decode_less(const BenchResult& result) {
 
 }  // namespace
 
-Verdict find_limit(const BenchResult& result) {
+Bottleneck find_limit(const BenchResult& result) {
   if (result.share_of(result.stats.fetch) > kLargeShare) return limit_of_fetching(result);
 
   const int usable = std::min(result.threads, result.cpus);

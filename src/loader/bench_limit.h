@@ -13,11 +13,11 @@ enum class Limit : std::uint8_t { kFetch, kHandOver, kOtherWork, kThreads, kCpus
 inline constexpr auto kLimitNames =
     names_of<Limit>("fetch", "hand_over", "other_work", "threads", "cpus");
 
-struct Verdict {
+struct Bottleneck {
   Limit limit;
   std::string text;  ///< A sentence, and then any remedies.
 };
 
-Verdict find_limit(const BenchResult& result);
+Bottleneck find_limit(const BenchResult& result);
 
 }  // namespace tuppence

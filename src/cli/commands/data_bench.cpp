@@ -40,7 +40,7 @@ Result<Reply> data_bench(const Arguments& arguments) {
   const double fetch = result.share_of(stats.fetch);
   const double decode = result.share_of(stats.decode + stats.augment);
   const double waiting = result.share_of(stats.idle);
-  const Verdict verdict = find_limit(result);
+  const Bottleneck verdict = find_limit(result);
 
   const Json json{{"uri", result.uri},
                   {"threads", result.threads},

@@ -17,7 +17,7 @@ Result<Reply> logs(const Arguments& arguments) {
     if (arguments.wants_json()) {
       gathered += text;
     } else {
-      print(Stream::kOutput, text);
+      print(StandardStream::kOutput, text);
     }
   };
 

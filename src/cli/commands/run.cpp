@@ -19,7 +19,8 @@ Result<Reply> run(const Arguments& arguments) {
 
   detach_on_interrupt(id, arguments.wants_json());
   remark(fmt::format("Submitted job {}. Ctrl-C leaves it running.", to_string(id)));
-  const Stream stream = arguments.wants_json() ? Stream::kErrors : Stream::kOutput;
+  const StandardStream stream =
+      arguments.wants_json() ? StandardStream::kErrors : StandardStream::kOutput;
   const JobView job =
       TRY(watch_job(client, id, {.on_log = [&](auto text) { print(stream, text); }}));
   remark(verdict_text(job));

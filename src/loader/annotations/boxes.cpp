@@ -59,9 +59,9 @@ Result<std::vector<Box>> from_json_text(std::string_view stored) {
   const Json json = TRY(parse_json(stored));
   const auto is_box = [](const Json& row) {
     return row.is_array() && row.size() == kCoordinates &&
-           std::all_of(row.begin(), row.end(), [](const Json& one) { return one.is_number(); });
+           std::ranges::all_of(row, [](const Json& one) { return one.is_number(); });
   };
-  if (!json.is_array() || !std::all_of(json.begin(), json.end(), is_box)) {
+  if (!json.is_array() || !std::ranges::all_of(json, is_box)) {
     return bad_input("the JSON must be a list of boxes, each a list of four numbers");
   }
   return json_as<std::vector<Box>>(json);

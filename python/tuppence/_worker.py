@@ -22,6 +22,9 @@ Task = Callable[[Callable[[], None]], T]
 # A thread that is cut off inside torch can abort the process, but a task may also never end.
 _SECONDS_OF_GRACE = 5
 
+# A Ctrl-C that comes just before a wait, or to another thread, is heard only when the wait ends.
+_SECONDS_BETWEEN_LOOKS = 0.1
+
 
 class _Thread(threading.Thread, Generic[T]):
     def __init__(self) -> None:
@@ -66,10 +69,14 @@ class Worker(Generic[T]):
 
     def result(self) -> T:
         """Wait for that of the oldest task, or raise its exception."""
-        outcome = self._thread.outcomes.get()
-        if isinstance(outcome, BaseException):
-            raise outcome
-        return outcome
+        while True:
+            try:
+                outcome = self._thread.outcomes.get(timeout=_SECONDS_BETWEEN_LOOKS)
+            except queue.Empty:
+                continue
+            if isinstance(outcome, BaseException):
+                raise outcome
+            return outcome
 
     def is_cancelled(self) -> bool:
         return self._thread.is_cancelled

@@ -30,7 +30,8 @@ tuppence_dependency(cli11 PACKAGE libcli11-dev HEADER CLI/CLI.hpp)
 tuppence_dependency(crypto PACKAGE libssl-dev HEADER openssl/sha.h ARCHIVES crypto)
 tuppence_dependency(expected PACKAGE libexpected-dev HEADER tl/expected.hpp)
 tuppence_dependency(fmt PACKAGE libfmt-dev HEADER fmt/format.h DEFINES FMT_HEADER_ONLY)
-tuppence_dependency(highway PACKAGE libhwy-dev HEADER hwy/highway.h)
+# Without the definition, Highway's x86 targets would need AES, which no kernel uses.
+tuppence_dependency(highway PACKAGE libhwy-dev HEADER hwy/highway.h DEFINES HWY_DISABLE_PCLMUL_AES)
 if(TUPPENCE_SANITIZE) # Highway then checks its arguments, and reports through its shared library.
   target_link_libraries(dep::highway INTERFACE hwy)
 endif()

@@ -31,7 +31,9 @@ def pictures() -> Iterator[bytes]:
     for name, choices in modes.items():
         for mode in choices:
             file = io.BytesIO()
-            Image.fromarray(noise).convert(mode).save(file, name, exif=exif, progressive=mode == "L")
+            Image.fromarray(noise).convert(mode).save(
+                file, name, exif=exif, progressive=mode == "L"
+            )
             yield file.getvalue()
 
 

@@ -6,13 +6,14 @@
 #include <array>
 #include <bit>
 
+#include "image/instruction_set.h"
 #include "image/jpeg/lanes.h"
 #include "image/kernels/constants.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "image/kernels.cpp"
 #define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+  (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -40,20 +41,17 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tuppence {
 
-// Highway's own dispatch lives in libhwy, which Debian ships only as a shared library.
 const std::vector<Kernels>& usable_kernels() {
   static const auto usable = [] {
     std::vector<Kernels> kernels;
 #if HWY_TARGETS & HWY_AVX3
-    if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
-        __builtin_cpu_supports("avx512dq")) {
-      kernels.push_back(N_AVX3::kKernels);
-    }
+    if (best_instruction_set() >= InstructionSet::kAvx512) kernels.push_back(N_AVX3::kKernels);
 #endif
 #if HWY_TARGETS & HWY_AVX2
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
-      kernels.push_back(N_AVX2::kKernels);
-    }
+    if (best_instruction_set() >= InstructionSet::kAvx2) kernels.push_back(N_AVX2::kKernels);
+#endif
+#if HWY_TARGETS & HWY_SSE4
+    if (best_instruction_set() >= InstructionSet::kSse4) kernels.push_back(N_SSE4::kKernels);
 #endif
 #if HWY_STATIC_TARGET != HWY_SCALAR
     kernels.push_back(HWY_STATIC_DISPATCH(kKernels));

@@ -2,22 +2,11 @@
 // nor fuse floating-point operations, so all of them give the same bytes.
 #pragma once
 
-#include <cstdint>
+#include "image/instruction_set.h"
 
 namespace tuppence {
 
-/// A CPU that has one has those before it.
-enum class InstructionSet : std::uint8_t { kBaseline, kAvx2, kAvx512 };
-
 #ifdef __x86_64__
-
-inline InstructionSet best_instruction_set() {
-  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl") &&
-      __builtin_cpu_supports("avx512dq")) {
-    return InstructionSet::kAvx512;
-  }
-  return __builtin_cpu_supports("avx2") ? InstructionSet::kAvx2 : InstructionSet::kBaseline;
-}
 
 namespace detail {
 
@@ -32,10 +21,6 @@ template <auto kLoop, class... Args>
 }
 
 }  // namespace detail
-
-#else
-
-inline InstructionSet best_instruction_set() { return InstructionSet::kBaseline; }
 
 #endif
 

@@ -77,7 +77,7 @@ inline void part_channels(const std::uint8_t* pixels, int count, const RgbRow& o
   }
   for (int next = 0; next < count; next += lanes) {
     const int x = std::min(next, count - lanes);  // The last vector overlaps the one before.
-    std::array<hn::Vec<decltype(d)>, kPixelBytes> parts;
+    std::array<hn::Vec<decltype(d)>, kPixelBytes> parts{};
     hn::LoadInterleaved4(d, pixels + x * kPixelBytes, parts[0], parts[1], parts[2], parts[3]);
     HWY_UNROLL(3)
     for (int channel = 0; channel < kChannels; ++channel) {

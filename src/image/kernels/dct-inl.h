@@ -17,7 +17,7 @@ HWY_INLINE hn::Vec<Ints> terms(const Frequencies& in, int pair, int x) {
 
 /// The cosines' symmetry lets samples x and 7 - x share all their products.
 HWY_INLINE Samples transform_lines(const Frequencies& in, hn::Vec<Ints> bias) {
-  Samples out;
+  Samples out{};
   HWY_UNROLL(2)
   for (int outer = 0; outer < 2; ++outer) {
     const auto slow = hn::Add(terms(in, 0, outer), bias);
@@ -38,7 +38,7 @@ HWY_INLINE Samples transform_lines(const Frequencies& in, hn::Vec<Ints> bias) {
 HWY_INLINE Samples transform_columns(std::int16_t* group, const QuantizationTable& table,
                                      int half) {
   const Shorts d;
-  Frequencies in;
+  Frequencies in{};
   HWY_UNROLL(4)
   for (int pair = 0; pair < 4; ++pair) {
     const int row = 2 * pair + half;

@@ -134,7 +134,7 @@ HWY_INLINE void resize_down_with(const RowRing ring, const Taps& taps, int y, in
 
   for (int next = 0; next < count; next += lanes) {
     const int x = std::min(next, count - lanes);  // The last vector overlaps the one before.
-    std::array<hn::Vec<Sums>, 2 * kChannels> sums;
+    std::array<hn::Vec<Sums>, 2 * kChannels> sums{};
     HWY_UNROLL(6)
     for (auto& sum : sums) sum = half_of(d, 16);
     HWY_UNROLL(3)

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "image/kernels.h"
+#include "image/instruction_set.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "loader/finish/finish_kernels.cpp"
@@ -133,24 +133,17 @@ namespace tuppence {
 
 const std::vector<FinishKernels>& usable_finish_kernels() {
   static const auto usable = [] {
-    const std::vector<FinishKernels> compiled{
+    std::vector<FinishKernels> kernels;
 #if HWY_TARGETS & HWY_AVX3
-        N_AVX3::kFinishKernels,
+    if (best_instruction_set() >= InstructionSet::kAvx512)
+      kernels.push_back(N_AVX3::kFinishKernels);
 #endif
 #if HWY_TARGETS & HWY_AVX2
-        N_AVX2::kFinishKernels,
+    if (best_instruction_set() >= InstructionSet::kAvx2) kernels.push_back(N_AVX2::kFinishKernels);
 #endif
 #if HWY_TARGETS & HWY_NEON
-        N_NEON::kFinishKernels,
+    kernels.push_back(N_NEON::kFinishKernels);
 #endif
-    };
-    // The decoder's kernels have asked the CPU already.
-    std::vector<FinishKernels> kernels;
-    for (const Kernels& decoders : usable_kernels()) {
-      for (const FinishKernels& ours : compiled) {
-        if (ours.name == decoders.name) kernels.push_back(ours);
-      }
-    }
     kernels.push_back(kReferenceFinishKernels);
     return kernels;
   }();

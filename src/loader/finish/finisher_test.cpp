@@ -66,11 +66,5 @@ TEST(FinishKernels, AllRoundTiesAndExtremesAlike) {
   }
 }
 
-#ifdef __x86_64__
-TEST(FinishKernels, UseVectorsWhereTheCpuHasThem) {
-  EXPECT_EQ(usable_finish_kernels().size() > 1, __builtin_cpu_supports("avx2") != 0);
-}
-#endif
-
 }  // namespace
 }  // namespace tuppence

@@ -275,3 +275,7 @@ def test_boxes_of_a_picture_that_packing_shrank_are_refused(tmp_path):
         writer.close()
     with pytest.raises(ValueError, match="shrunk when it was packed"):
         first_batch(writer.uri, boxes=["boxes"])
+
+    with tuppence.Writer(tmp_path / "annotated afterwards") as again:
+        again.add(image=tuppence.Dataset(writer.uri)[0]["image"], boxes=BOXES)
+    assert first_batch(again.uri, boxes=["boxes"])["boxes"].shape == (1, *BOXES.shape)

@@ -237,7 +237,7 @@ def test_an_error_in_a_batch_that_is_mixed_reaches_the_consumer(dataset):
         ([MixUp(num_classes=2)], "num_classes is 2, but the dataset has 3"),
         ([MixUp(), CutMix()], "use RandomChoice"),
         ([transforms.RandomChoice([MixUp(), CROP])], "go only with each other"),
-        ([transforms.RandomChoice([MixUp(), CutMix()], p=[1])], "a number for each"),
+        ([transforms.RandomChoice([MixUp(), CutMix()], p=[1])], "1 weights for 2"),
         ([transforms.RandomApply([RandomErasing()])], "RandomApply: it cannot hold"),
     ],
 )

@@ -137,6 +137,15 @@ def test_a_result_that_cannot_be_used_is_named(make, function, message):
         list(make(function, NORMALIZE, transforms.MixUp()))
 
 
+@pytest.mark.parametrize(
+    "function", [lambda b: {"image": b["image"]}, lambda b: {**b, "image": b["image"][1:]}]
+)
+def test_labels_that_can_no_longer_be_mixed_are_refused(dataset, function):
+    steps = [transforms.CenterCrop(8), transforms.Normalize(0, 1), transforms.MixUp()]
+    with pytest.raises(ValueError, match="'label' with a row for each"):
+        next(iter(tuppence.Loader(dataset, batch_size=4, image=steps, map_batches=function)))
+
+
 def test_a_loader_that_is_let_go_ends_its_thread_even_in_a_cycle(make):
     class Trainer:
         def __init__(self):

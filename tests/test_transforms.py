@@ -79,6 +79,37 @@ def test_bicubic_resizing_matches_torchvision(dataset, steps):
     assert np.quantile(found, 0.999) <= 2
 
 
+@pytest.mark.skipif(int(Image.__version__.split(".")[0]) < 13, reason="it always goes across first")
+@pytest.mark.parametrize("size", [(40, 62), (62, 40), (40, 150), (150, 40), (150, 150)], ids=str)
+def test_bicubic_overshoot_is_clipped_between_the_passes_as_pillow_clips_it(tmp_path, size):
+    levels = np.random.default_rng(0).integers(0, 2, (70, 70, 3), np.uint8) * 255
+    uri = written(tmp_path, [{"image": Image.fromarray(levels)}])
+    assert differences(uri, [resize(size, Image.BICUBIC), FLIP, UPEND]).max() <= 1
+
+
+def test_torchvisions_ways_of_writing_a_recipe_are_taken(dataset):
+    def first(image):
+        return next(iter(tuppence.Loader(dataset, batch_size=1, image=image)))["image"]
+
+    shrink, invert = transforms.Resize((8, 8)), transforms.RandomInvert(1)
+    normalize = transforms.Normalize(0.5, 0.5, inplace=True)
+    expected = first([shrink, invert, normalize])
+    both = transforms.Compose([shrink, invert])
+    assert np.array_equal(first(transforms.Compose([both, normalize])), expected)
+    assert np.array_equal(first([transforms.RandomChoice([both]), normalize]), expected)
+    assert np.array_equal(first(shrink), first([shrink]))
+    assert np.array_equal(first(None), first([]))
+    assert max(first(transforms.Resize(None, max_size=np.int64(400))).shape) == 400
+    with pytest.raises(AttributeError, match="Leave it out"):
+        transforms.ToTensor()
+    with pytest.raises(TypeError, match=r"Resize\(size=256.0"):
+        first(transforms.Resize(224 / 0.875))
+    with pytest.raises(ValueError, match="Pad: 4294967297 is too large"):
+        first(transforms.Pad(2**32 + 1))
+    with pytest.raises(ValueError, match="nan is not a finite number"):
+        first(transforms.RandomInvert(float("nan")))
+
+
 @pytest.mark.parametrize(
     "steps",
     [

@@ -88,8 +88,18 @@ class Maker:
                 finished = self.feed.finish(native, view, mapped)
                 pictures = pictures_of(finished, 0, len(mapped))
                 entries[view] = self.delivery.pictures(pictures, self.feed, view)
+                self._check_labels(batch, finished, len(mapped))
                 self._mix_labels(batch, finished)
         batch[IMAGE] = self.views.join(entries)
+
+    def _check_labels(self, batch: Batch, native: _native.BatchHandle, pictures: int) -> None:
+        if not (native.contents.is_mixed and self.contents.has_labels):
+            return
+        if "label" not in batch or np.shape(batch["label"])[:1] != (pictures,):
+            raise InputError(
+                f"map_batches must return 'label' with a row for each of its {pictures} pictures\n"
+                "MixUp and CutMix come after it when they follow Normalize, and mix both."
+            )
 
     def _mix_labels(self, batch: Batch, native: _native.BatchHandle) -> None:
         if native.contents.is_mixed and "label" in batch:

@@ -8,9 +8,11 @@ from typing import Any
 
 from tuppence._errors import InputError
 from tuppence._fields import IMAGE
+from tuppence.transforms._arguments import items_of
+from tuppence.transforms._policies import flattened
 from tuppence.transforms._transform import Transform, describe
 
-Image = Iterable[Transform] | Iterable[Iterable[Transform]]
+Image = Transform | Iterable[Transform] | Iterable[Iterable[Transform]] | None
 
 
 @dataclass(frozen=True)
@@ -20,12 +22,12 @@ class Views:
 
     @staticmethod
     def of(image: Image) -> Views:
-        given: list[Any] = list(image)
+        given = [] if image is None else items_of(image)
         lists = sum(isinstance(item, list | tuple) for item in given)
         if 0 < lists < len(given):
             raise TypeError("image= takes either transforms, or a list of them for each view")
         views = given if lists else [given]
-        return Views([[*map(describe, view)] for view in views], is_list=lists > 0)
+        return Views([[*map(describe, flattened(view))] for view in views], is_list=lists > 0)
 
     def join(self, entries: list[Any]) -> object:
         """What a batch holds, given an entry for each view."""

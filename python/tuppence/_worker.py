@@ -75,7 +75,10 @@ class Worker(Generic[T]):
             except queue.Empty:
                 continue
             if isinstance(outcome, BaseException):
-                raise outcome
+                try:
+                    raise outcome
+                finally:
+                    del outcome  # Its traceback holds this frame, and with it the loader.
             return outcome
 
     def is_cancelled(self) -> bool:

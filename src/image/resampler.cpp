@@ -5,22 +5,59 @@
 #include <utility>
 
 namespace tuppence {
+namespace {
+
+/// Pillow 13 resizes down first if the height shrinks by over twice as many pixels as the width.
+/// It shows only with the bicubic filter, whose overshoot is clipped between the passes, and so
+/// only that pays for a second pass here.
+bool goes_down_first(const Axis& across, const Axis& down) {
+  const int narrower = across.source_length - across.scaled_length;
+  const int lower = down.source_length - down.scaled_length;
+  return down.filter == Filter::kBicubic && narrower != 0 && lower > 2 * std::max(narrower, 0);
+}
+
+Axis unchanged(int begin, int length) {
+  return {
+      .source_begin = begin, .source_length = length, .scaled_length = length, .length = length};
+}
+
+}  // namespace
 
 Result<> Resampler::resample(Decoder& picture, const Axis& across, const Axis& down,
                              const Planes& out) {
-  Strips strips([this](int top, const Planes& strip) { resize(top, strip); });
-  return picture.decode_strips(prepare(across, down, out), strips, kernels_);
+  return run([&](const Rect& part,
+                 Strips& strips) { return picture.decode_strips(part, strips, kernels_); },
+             across, down, out);
 }
 
 void Resampler::resample(const Planes& picture, const Axis& across, const Axis& down,
                          const Planes& out) {
-  const Rect part = prepare(across, down, out);
+  ignore(run(source_of(picture), across, down, out));  // Only a decoder can fail.
+}
+
+Resampler::Source Resampler::source_of(const Planes& picture) {
+  return [&picture](const Rect& part, Strips& strips) -> Result<> {
+    strips.fill(part.size(), [&](int y, const RgbRow& row) {
+      for (int channel = 0; channel < kChannels; ++channel) {
+        std::copy_n(picture.row(channel, part.y + y) + part.x, part.width, row[channel]);
+      }
+    });
+    return {};
+  };
+}
+
+Result<> Resampler::run(const Source& source, Axis across, const Axis& down, const Planes& out) {
   Strips strips([this](int top, const Planes& strip) { resize(top, strip); });
-  strips.fill(part.size(), [&](int y, const RgbRow& row) {
-    for (int channel = 0; channel < kChannels; ++channel) {
-      std::copy_n(picture.row(channel, part.y + y) + part.x, part.width, row[channel]);
-    }
-  });
+  if (!goes_down_first(across, down)) return source(prepare(across, down, out), strips);
+
+  across_.compute(across, Taps::Direction::kAcross);
+  const Axis columns = unchanged(across_.source_begin, across_.source_length);
+  const Size size{columns.length, down.length};
+  between_.resize(std::max(between_.size(), size.area() * kChannels));
+  const Planes between{between_.data(), size};
+  TRY(source(prepare(columns, down, between), strips));
+  across.source_begin -= columns.source_begin;
+  return source_of(between)(prepare(across, unchanged(0, down.length), out), strips);
 }
 
 Rect Resampler::prepare(const Axis& across, Axis down, const Planes& out) {

@@ -1,6 +1,7 @@
 // Crops, resizes and flips in one go, touching only the pixels that reach the output.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "image/decoder.h"
@@ -18,6 +19,12 @@ class Resampler {
   void resample(const Planes& picture, const Axis& across, const Axis& down, const Planes& out);
 
  private:
+  /// Gives a part of the picture.
+  using Source = std::function<Result<>(const Rect& part, Strips& strips)>;
+
+  static Source source_of(const Planes& picture);
+  Result<> run(const Source& source, Axis across, const Axis& down, const Planes& out);
+
   /// Gives the part of the picture that is needed.
   Rect prepare(const Axis& across, Axis down, const Planes& out);
   void resize(int top, const Planes& strip);
@@ -26,6 +33,7 @@ class Resampler {
   Taps across_;
   Taps down_;
   std::vector<CacheLine> memory_;
+  std::vector<std::uint8_t> between_;
   RowRing ring_;
   Planes out_;
   bool is_upside_down_ = false;

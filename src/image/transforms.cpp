@@ -7,11 +7,6 @@ Result<> check_output_size(Size size) {
   return check_pixel_limit(size);
 }
 
-Result<> check_probability(double p) {
-  if (p < 0 || p > 1) return bad_input("p must be from 0 to 1, not {}", p);
-  return {};
-}
-
 Result<> Transform::apply(Edits& edits, Random& random) const {
   return std::visit([&](const auto& transform) { return transform.apply(edits, random); }, kind);
 }

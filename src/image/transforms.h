@@ -9,19 +9,15 @@
 
 #include "base/error.h"
 #include "base/random.h"
+#include "image/chance.h"
 #include "image/edits.h"
 
 namespace tuppence {
 
 struct Transform;
 
-/// The least and the most, between which a value is drawn.
-using Range = std::array<double, 2>;
-
 /// Refuses an output size that is empty or absurd.
 Result<> check_output_size(Size size);
-
-Result<> check_probability(double p);
 
 struct RandomResizedCrop {
   Size size;
@@ -35,7 +31,7 @@ struct RandomResizedCrop {
 
 struct Resize {
   std::optional<Size> size;  ///< If absent, the shape is kept and these two set the size.
-  int short_side = 0;
+  std::optional<int> short_side;
   std::optional<int> max_size;
   Filter interpolation = Filter::kBilinear;
 

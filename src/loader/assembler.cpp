@@ -106,7 +106,7 @@ Result<> Assembler::unpack(const StoredSample& stored, Draft& draft, std::size_t
   for (std::size_t view = 0; view < options.views.size(); ++view) TRY(render(view, draft, place));
   if (options.annotations.empty()) return {};
 
-  if (was_shrunk(picture->bytes)) {
+  if (workshop_.is_lossy && was_shrunk(picture->bytes)) {
     return bad_input("its picture was shrunk when it was packed, and its masks and boxes were not")
         .with_remedy("Pack the dataset without --max-side.");
   }

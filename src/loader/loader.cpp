@@ -9,6 +9,7 @@ Result<Loader> Loader::open(std::shared_ptr<const Dataset> dataset, LoaderOption
   options.order.sample_bytes = dataset->manifest().mean_record_bytes();
   Loader loader;
   Workshop& workshop = *loader.workshop_;
+  workshop.is_lossy = !dataset->manifest().shrunk().empty();
   workshop.dataset = std::move(dataset);
   workshop.options = std::move(options);
   const auto pool = [&] { return std::make_shared<BufferPool>(workshop.options.prefetch + 1); };

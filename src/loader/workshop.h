@@ -21,6 +21,9 @@ struct Workshop {
   LoaderOptions options;  ///< Its order changes only while there is no pipeline.
   std::vector<ViewMemory> memory;
   Meter meter;
+
+  /// If not, a picture that says it was shrunk came so, with masks and boxes that fit it.
+  bool is_lossy = false;
 };
 
 }  // namespace tuppence

@@ -4,6 +4,8 @@ These only describe the work; the loader's native threads do it. A size is one n
 `(height, width)`.
 """
 
+from typing import TYPE_CHECKING
+
 from tuppence.transforms._colour import (
     ColorJitter,
     GaussianBlur,
@@ -28,12 +30,19 @@ from tuppence.transforms._geometry import (
 )
 from tuppence.transforms._mixing import CutMix, MixUp
 from tuppence.transforms._normalize import Normalize
-from tuppence.transforms._policies import RandAugment, RandomApply, RandomChoice, TrivialAugmentWide
+from tuppence.transforms._policies import (
+    Compose,
+    RandAugment,
+    RandomApply,
+    RandomChoice,
+    TrivialAugmentWide,
+)
 from tuppence.transforms._transform import Transform
 
 __all__ = [
     "CenterCrop",
     "ColorJitter",
+    "Compose",
     "CutMix",
     "GaussianBlur",
     "Grayscale",
@@ -59,3 +68,11 @@ __all__ = [
     "Transform",
     "TrivialAugmentWide",
 ]
+
+if not TYPE_CHECKING:  # Or a type checker would accept any name.
+
+    def __getattr__(name: str) -> object:
+        remedy = ""
+        if name in ("ToTensor", "PILToTensor", "ToImage", "ToDtype", "ConvertImageDtype"):
+            remedy = ". Leave it out: Normalize, or the loader's dtype=, gives floats"
+        raise AttributeError(f"tuppence.transforms has no {name}{remedy}")

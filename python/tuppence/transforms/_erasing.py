@@ -23,6 +23,7 @@ class RandomErasing(Transform):
     scale: Sequence[float] = (0.02, 0.33)
     ratio: Sequence[float] = (0.3, 3.3)
     value: float | Sequence[float] | Literal["random"] = 0
+    inplace: bool = False  # Changes nothing here.
 
     def settings(self) -> dict[str, Any]:
         is_text = isinstance(self.value, str)

@@ -80,16 +80,24 @@ class RandomVerticalFlip(Transform):
 
 @dataclass(frozen=True)
 class Resize(Transform):
-    """One number sets the shorter side and keeps the shape; `max_size` then caps the longer."""
+    """One number sets the shorter side and keeps the shape; `max_size` then caps the longer.
 
-    size: Size
+    With no `size`, `max_size` sets the longer side.
+    """
+
+    size: Size | None
     interpolation: Interpolation = "bilinear"
     max_size: int | None = None
     antialias: bool | None = True
 
     def settings(self) -> dict[str, Any]:
+        max_size = None if self.max_size is None else operator.index(self.max_size)
+        rest = {"max_size": max_size, **_resampling(self.interpolation, self.antialias)}
+        if self.size is None:
+            if max_size is None:
+                raise InputError("give size, max_size or both")
+            return rest
         size = size_settings(self.size)
-        rest = {"max_size": self.max_size, **_resampling(self.interpolation, self.antialias)}
         if len(items_of(self.size)) == 1:
             return {"short_side": size["width"], **rest}
         return {"size": size, **rest}

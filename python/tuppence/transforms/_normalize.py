@@ -19,6 +19,7 @@ class Normalize(Transform):
 
     mean: float | Sequence[float]
     std: float | Sequence[float]
+    inplace: bool = False  # Changes nothing here.
 
     def settings(self) -> dict[str, Any]:
         return {"mean": floats("mean", self.mean, 3), "std": floats("std", self.std, 3)}

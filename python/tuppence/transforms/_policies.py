@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,6 +47,24 @@ class TrivialAugmentWide(Transform):
 
     def settings(self) -> dict[str, Any]:
         return {"settings": _shared_settings(self)}
+
+
+@dataclass(frozen=True)
+class Compose(Transform):
+    """Apply all of `transforms` in turn. A loader takes a plain list too."""
+
+    transforms: Sequence[Transform]
+
+    def settings(self) -> dict[str, Any]:
+        return describe(RandomApply(self.transforms, p=1))
+
+
+def flattened(transforms: Iterable[Transform]) -> Iterator[Transform]:
+    for transform in transforms:
+        if isinstance(transform, Compose):
+            yield from flattened(items_of(transform.transforms))
+        else:
+            yield transform
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ namespace {
 
 Result<int> parse_small_count(std::string_view text) {
   constexpr std::int64_t kMost = 1'000'000;
-  const std::int64_t count = TRY(parse_count(text));
-  if (count > kMost) return bad_input("{} is more than {}", count, kMost);
-  return static_cast<int>(count);
+  const auto count = parse_count(text);
+  if (count && *count <= kMost) return static_cast<int>(*count);
+  return bad_input("'{}' is not a whole number from 1 to {}", text, kMost);
 }
 
 Result<BenchSettings> read_settings(const Arguments& arguments) {

@@ -22,7 +22,8 @@ inline Result<> check_mask_size(Size mask, Size picture) {
   return bad_input("the mask is {}x{}, but its picture is {}x{}", mask.width, mask.height,
                    picture.width, picture.height)
       .with_remedy(
-          "A mask must have the size that its picture is stored in, before any EXIF rotation.");
+          "A mask must have the size that its picture is stored in, before any EXIF rotation. "
+          "An array's shape is (H, W) or (K, H, W).");
 }
 
 }  // namespace tuppence

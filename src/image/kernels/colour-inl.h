@@ -1,4 +1,4 @@
-// From a JPEG's three channels to interleaved RGB.
+// From a JPEG's three channels to red, green and blue, and between planes and interleaved pixels.
 
 template <class V>
 HWY_INLINE V three_and_one(V three, V one) {

@@ -24,9 +24,7 @@ Result<> RandomCrop::apply(Edits& edits, Random& random) const {
                      size.height, picture.width, picture.height)
         .with_remedy("Pass pad_if_needed=True, or put a Resize before it.");
   }
-  const int y = random.below(picture.height - size.height + 1);
-  const int x = random.below(picture.width - size.width + 1);
-  edits.add(Crop{Rect::all_of(size).moved_by(x, y)});
+  edits.add(Crop{draw_place(size, picture, random)});
   return {};
 }
 

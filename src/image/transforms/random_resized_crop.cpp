@@ -6,8 +6,6 @@
 namespace tuppence {
 namespace {
 
-constexpr int kTries = 10;
-
 /// The largest central crop whose shape is within `ratio`.
 Rect central_crop(Size picture, const Range& ratio) {
   const double shape = static_cast<double>(picture.width) / picture.height;
@@ -21,17 +19,10 @@ Rect central_crop(Size picture, const Range& ratio) {
 
 Rect draw_crop(const RandomResizedCrop& settings, Size picture, Random& random) {
   const auto& [size, scale, ratio, interpolation] = settings;
-  for (int attempt = 0; attempt < kTries; ++attempt) {
-    const double area = static_cast<double>(picture.area()) * random.uniform(scale[0], scale[1]);
-    const double shape = std::exp(random.uniform(std::log(ratio[0]), std::log(ratio[1])));
-    const double width = std::rint(std::sqrt(area * shape));
-    const double height = std::rint(std::sqrt(area / shape));
+  for (int attempt = 0; attempt < kTriesForBox; ++attempt) {
+    const auto [width, height] = draw_sides(picture, scale, ratio, random);
     if (width < 1 || width > picture.width || height < 1 || height > picture.height) continue;
-
-    Rect crop{.width = static_cast<int>(width), .height = static_cast<int>(height)};
-    crop.y = random.below(picture.height - crop.height + 1);
-    crop.x = random.below(picture.width - crop.width + 1);
-    return crop;
+    return draw_place({static_cast<int>(width), static_cast<int>(height)}, picture, random);
   }
   return central_crop(picture, ratio);
 }
@@ -40,8 +31,7 @@ Rect draw_crop(const RandomResizedCrop& settings, Size picture, Random& random) 
 
 Result<> RandomResizedCrop::check() const {
   if (scale[0] < 0 || scale[0] > scale[1]) return bad_input("scale must be (least, most), from 0");
-  if (ratio[0] <= 0 || ratio[0] > ratio[1])
-    return bad_input("ratio must be (least, most), above 0");
+  TRY(check_ratio(ratio));
   return check_output_size(size);
 }
 

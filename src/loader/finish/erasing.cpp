@@ -4,12 +4,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "base/random.h"
+#include "image/chance.h"
 
 namespace tuppence {
 namespace {
-
-constexpr int kTries = 10;
 
 /// Equally likely values. A draw from a table is far cheaper than one from a formula.
 constexpr int kNoiseBits = 12;
@@ -53,13 +51,11 @@ bool is_level(float value) { return value >= 0 && value <= 255 && value == std::
 }  // namespace
 
 Result<> RandomErasing::check() const {
-  if (p < 0 || p > 1) return bad_input("p must be from 0 to 1, not {}", p);
+  TRY(check_probability(p));
   if (scale[0] < 0 || scale[0] > scale[1] || scale[1] > 1) {
     return bad_input("scale must be (least, most), from 0 to 1");
   }
-  if (ratio[0] <= 0 || ratio[0] > ratio[1]) {
-    return bad_input("ratio must be (least, most), above 0");
-  }
+  TRY(check_ratio(ratio));
   if (is_on_levels && value && !std::ranges::all_of(*value, is_level)) {
     return bad_input("before Normalize, value must be whole levels from 0 to 255")
         .with_remedy("Give levels, or put it after Normalize.");
@@ -70,16 +66,11 @@ Result<> RandomErasing::check() const {
 Erasure RandomErasing::draw(Size picture, std::uint64_t sample_seed) const {
   Random random{sample_seed, stream};
   if (random.uniform() >= p) return {};
-  for (int attempt = 0; attempt < kTries; ++attempt) {
-    const double area = static_cast<double>(picture.area()) * random.uniform(scale[0], scale[1]);
-    const double shape = std::exp(random.uniform(std::log(ratio[0]), std::log(ratio[1])));
-    const double height = std::rint(std::sqrt(area * shape));
-    const double width = std::rint(std::sqrt(area / shape));
+  for (int attempt = 0; attempt < kTriesForBox; ++attempt) {
+    const auto [height, width] = draw_sides(picture, scale, ratio, random);
     if (height >= picture.height || width >= picture.width) continue;
-
-    Rect box{.width = static_cast<int>(width), .height = static_cast<int>(height)};
-    box.y = random.below(picture.height - box.height + 1);
-    box.x = random.below(picture.width - box.width + 1);
+    const Rect box =
+        draw_place({static_cast<int>(width), static_cast<int>(height)}, picture, random);
     return {box, random.next()};
   }
   return {};

@@ -33,22 +33,17 @@ Result<Mixer> parse_mixer(const Json& json) {
   return mixer;
 }
 
-Result<std::vector<Mixer>> parse_mixers(const Json& json) {
-  if (kMixKindNames.find(name_of(json))) return std::vector{TRY(parse_mixer(json))};
+Result<Mixing> parse_mixing(const Json& json) {
+  if (kMixKindNames.find(name_of(json))) return Mixing{{TRY(parse_mixer(json))}, {1}};
   if (name_of(json) != "RandomChoice") {
     return bad_input("it cannot hold Normalize, RandomErasing, MixUp or CutMix")
         .with_remedy("Put that in the list itself. The last three have a p of their own.");
   }
   const auto [transforms, p] = TRY(json_as<Choice>(json));
-  if (p && p->size() != transforms.size()) {
-    return bad_input("p must have a number for each transform");
-  }
-  std::vector<Mixer> mixers(transforms.size());
-  for (std::size_t i = 0; i < mixers.size(); ++i) {
-    mixers[i] = TRY(parse_mixer(transforms[i]));
-    if (p) mixers[i].weight = (*p)[i];
-  }
-  return mixers;
+  Mixing mixing{.weights = p.value_or(std::vector(transforms.size(), 1.0))};
+  mixing.choices.reserve(transforms.size());
+  for (const Json& transform : transforms) mixing.choices.push_back(TRY(parse_mixer(transform)));
+  return mixing;
 }
 
 template <class Step>
@@ -78,7 +73,8 @@ Result<> add_step(Finish& finish, const Json& json, std::uint64_t stream) {
     erasing.stream = stream;
     return add_checked(finish, erasing);
   }
-  const Mixing mixing{TRY(parse_mixers(json)), is_on_levels};
+  Mixing mixing = TRY(parse_mixing(json));
+  mixing.is_on_levels = is_on_levels;
   if (finish.find<Mixing>() != nullptr) {
     return bad_input("a batch can be mixed only once")
         .with_remedy("For one or the other, use RandomChoice([MixUp(), CutMix()]).");

@@ -15,7 +15,8 @@ Finish random_finish(Random& random) {
   const auto add_steps = [&](bool is_on_levels, int stage) {
     finish.steps.emplace_back(RandomErasing{.is_on_levels = is_on_levels, .stream = random.next()});
     if (stage != mixed_at) return;
-    finish.steps.emplace_back(Mixing{{{MixKind::kMixUp}, {MixKind::kCutMix}}, is_on_levels});
+    finish.steps.emplace_back(
+        Mixing{{{MixKind::kMixUp}, {MixKind::kCutMix}}, {1, 1}, is_on_levels});
   };
   add_steps(true, 0);
   if (finish.layout.type == ValueType::kUint8) return finish;

@@ -1,10 +1,9 @@
 #include "loader/finish/mixing.h"
 
-#include <algorithm>
 #include <cmath>
 #include <numbers>
 
-#include "base/random.h"
+#include "image/chance.h"
 
 namespace tuppence {
 namespace {
@@ -32,44 +31,27 @@ Mix draw_cut(double own_share, Size picture, Random& random) {
   return {1 - static_cast<double>(box.size().area()) / static_cast<double>(picture.area()), box};
 }
 
-double total_weight(const std::vector<Mixer>& choices) {
-  double total = 0;
-  for (const Mixer& mixer : choices) total += mixer.weight;
-  return total;
-}
-
-const Mixer& choose(const std::vector<Mixer>& choices, Random& random) {
-  double left = random.uniform(0, total_weight(choices));
-  for (const Mixer& mixer : choices) {
-    left -= mixer.weight;
-    if (left < 0) return mixer;
-  }
-  return choices.back();
-}
-
 }  // namespace
 
 Result<> Mixer::check() const {
   if (alpha <= 0) return bad_input("alpha must be above 0, not {}", alpha);
-  if (p < 0 || p > 1) return bad_input("p must be from 0 to 1, not {}", p);
+  TRY(check_probability(p));
   if (num_classes && *num_classes < 1) return bad_input("num_classes must be at least 1");
   return {};
 }
 
 Result<> Mixing::check() const {
   for (const Mixer& mixer : choices) {
-    if (mixer.weight < 0) return bad_input("p must not be negative");
     if (mixer.num_classes != choices.front().num_classes) {
       return bad_input("its transforms must have the same num_classes");
     }
   }
-  if (total_weight(choices) == 0) return bad_input("p must not be all 0");
-  return {};
+  return check_weights(weights, choices.size());
 }
 
 Mix Mixing::draw(Size picture, std::uint64_t batch_seed) const {
   Random random{batch_seed};
-  const Mixer& mixer = choose(choices, random);
+  const Mixer& mixer = choices[draw_index(weights, random)];
   if (random.uniform() >= mixer.p) return {};
   const double own_share = draw_share(mixer.alpha, random);
   return mixer.kind == MixKind::kCutMix ? draw_cut(own_share, picture, random) : Mix{own_share};

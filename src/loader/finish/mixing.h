@@ -20,7 +20,6 @@ struct Mixer {
   double alpha = 1;  ///< A sample's own share is drawn from Beta(alpha, alpha).
   double p = 1;
   std::optional<std::int64_t> num_classes;  ///< If absent, the dataset's.
-  double weight = 1;                        ///< Its chance of being chosen, against the others'.
 
   [[nodiscard]] Result<> check() const;
 };
@@ -34,6 +33,7 @@ struct Mix {
 /// Chooses one mixer for each batch.
 struct Mixing {
   std::vector<Mixer> choices;
+  std::vector<double> weights;
   bool is_on_levels = true;  ///< Whether it comes before Normalize, so that a blend is rounded.
 
   [[nodiscard]] Result<> check() const;

@@ -56,7 +56,7 @@ void lay_block(Lanes& lanes, int start, const Tables& tables, int group, int blo
     turn(start + read, read < kBlockArea - 1 ? tables.ac : tables.last, start + read);
     lanes.places[start + read] = group + place_in_group(block, kZigzag[read - 1]);
   }
-  // The end of a block writes a zero, and its last coefficient is then one.
+  // The end of a block writes a zero, so it goes to the last coefficient, which is zero then.
   std::fill_n(&lanes.places[start + kBlockArea], kBlockArea, lanes.places[start + kBlockArea]);
   for (int step = start + 1; step < start + kBlockArea; ++step) {
     turn(step + Detour::kAdvance, tables.detour, step);

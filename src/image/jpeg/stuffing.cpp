@@ -29,7 +29,9 @@ std::size_t take_out_stuffing(std::string_view scan, char* out) {
 std::size_t size_with_stuffing(std::string_view scan, std::size_t count) {
   std::size_t size = 0;
   while (count > 0) {
-    if (scan[size++] != kEscape || scan[size++] == 0) --count;
+    const bool is_escaped = scan[size] == kEscape;
+    if (!is_escaped || scan[size + 1] == 0) --count;
+    size += is_escaped ? 2 : 1;
   }
   return size;
 }

@@ -1,1 +1,1 @@
-tuppence_library(agent LINKS net tracking)
+tuppence_library(agent LINKS node tracking)

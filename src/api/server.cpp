@@ -11,7 +11,7 @@
 #include "base/process.h"
 #include "control/schema.h"
 #include "provider/local/local_provider.h"
-#include "provider/local/this_machine.h"
+#include "node/this_machine.h"
 #include "store/folder_store.h"
 
 namespace tuppence {

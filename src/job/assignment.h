@@ -1,8 +1,10 @@
 // All that an agent is told, and the files through which it is told and answers.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/file.h"
 #include "base/host.h"
@@ -10,12 +12,36 @@
 
 namespace tuppence {
 
+/// A node's place among those of its attempt. Node 0 leads: the others call it, and only its
+/// journal and its results are collected.
+struct Membership {
+  int rank = 0;
+  int nodes = 1;
+  std::string host;                           ///< What to call this node. May be empty.
+  std::vector<std::string> leader_addresses;  ///< Addresses or names to try, the best first.
+  std::string key;                            ///< A secret that only this attempt's nodes have.
+};
+
+/// Whose machine the agent finds itself on.
+enum class Ground : std::uint8_t {
+  kSubmitter,  ///< The submitter's own, so `inherited` is all the environment there is.
+  kHost,       ///< Another, whose own environment is the base.
+  kAllotted,   ///< As kHost, and a scheduler has chosen the GPUs and set CUDA_VISIBLE_DEVICES.
+  kContainer,  ///< As kAllotted, and that scheduler has also started `spec.image`.
+};
+inline constexpr auto kGroundNames = names_of<Ground>("submitter", "host", "allotted", "container");
+TUPPENCE_HAS_JSON(Ground);
+
+/// Its paths are as the node sees them.
 struct Assignment {
   AttemptId attempt;
   JobSpec spec;
   Machine share;
+  Membership membership;
+  Ground ground = Ground::kSubmitter;
   Environment inherited;  ///< From the submitter. Secrets are among them.
 
+  std::string node_folder;  ///< For what later jobs can use again, such as the results of `setup`.
   std::string code_store;
   Digest snapshot;
   std::string results_folder;  ///< Outlives the attempt, and holds checkpoints and outputs.
@@ -27,7 +53,9 @@ struct Assignment {
   std::optional<Duration> checkpoint_cost;  ///< As an earlier attempt measured it.
 };
 
-/// An attempt's own folder on its node.
+TUPPENCE_HAS_JSON(Assignment);
+
+/// An attempt's own folder on its node. If it is removed, the agent ends at once.
 struct AttemptFolder {
   fs::path path;
 
@@ -37,6 +65,16 @@ struct AttemptFolder {
   [[nodiscard]] fs::path work() const { return path / "work"; }
   [[nodiscard]] fs::path data() const { return path / "data"; }
   [[nodiscard]] fs::path socket() const { return path / "agent.sock"; }
+
+  /// Whoever makes this file gives a preemption notice, as by sending the agent SIGTERM.
+  [[nodiscard]] fs::path notice() const { return path / "notice"; }
+
+  /// The results folder, on any machine but the server's.
+  [[nodiscard]] fs::path results() const { return path / "results"; }
+
+  /// While this file is there, the server leaves the results to the courier. An agent removes it if
+  /// they have not all reached the store.
+  [[nodiscard]] fs::path store_mark() const { return path / "has-store"; }
 
   /// Only the owner can read it.
   [[nodiscard]] Result<> write_assignment(const Assignment& content) const;

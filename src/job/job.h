@@ -40,16 +40,26 @@ struct StopOrder {
 
 TUPPENCE_HAS_JSON(StopOrder);
 
+/// What one node of an attempt holds.
+struct Seat {
+  std::string host;  ///< Empty where a cluster's own scheduler chooses.
+  Machine share;
+};
+
+TUPPENCE_HAS_JSON(Seat);
+
 struct Attempt {
   int number = 0;
   std::string fleet;
-  Machine share;
+  std::vector<Seat> seats;  ///< By the rank of the node.
   Time started_at;
+  std::optional<Time> began_at;  ///< After any wait in a cluster's queue.
   std::optional<Time> running_at;
   std::optional<Time> ended_at;
   std::optional<Ended> ending;
   std::optional<StopOrder> order;
   std::uint64_t journal_offset = 0;  ///< All before it has been stored.
+  bool was_given_up = false;         ///< It could not be reached, and may have gone on running.
   bool resumed = false;
   int checkpoints = 0;
   std::optional<Pace> pace;
@@ -59,7 +69,7 @@ struct Job {
   JobId id;
   JobSpec spec;
   Digest snapshot;
-  std::string place;  ///< The URI of its own folder in `spec.store`, if it has one.
+  std::string place;  ///< The URI of its own folder in a store, if it has one.
   std::optional<Duration> profile_for;  ///< If set, the job only times its script, for this long.
   Time submitted_at;
 

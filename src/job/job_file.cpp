@@ -105,12 +105,13 @@ Reader datasets(JobFile& file) {
 Reader resources(Resources& needs) {
   return [&needs](const YamlField& field) -> Result<> {
     const auto parse_gpu = [&](std::string_view text) { return parse_gpu_into(text, needs); };
+    const auto parse_nodes = [&](std::string_view text) { return parse_nodes_into(text, needs); };
     TRY(field.read({
         {"gpu", [&](const YamlField& gpu) { return gpu.as(parse_gpu); }},
         {"gpu_memory", value(needs.gpu_memory, parse_bytes)},
         {"cpus", value(needs.cpus, parse_cpus)},
         {"memory", value(needs.memory, parse_bytes)},
-        {"nodes", value(needs.nodes, parse_least_count)},
+        {"nodes", [&](const YamlField& nodes) { return nodes.as(parse_nodes); }},
         {"market", value(needs.market, parse_market)},
         {"fleet", value(needs.fleet, any_text)},
     }));
@@ -136,6 +137,7 @@ Result<JobFile> parse_job_file(std::string_view bytes, const std::string& name) 
   JobSpec& spec = file.spec;
   TRY(root.read({
       {"name", value(spec.name, any_text)},
+      {"image", value(spec.image, parse_image)},
       {"setup", value(spec.setup, any_text)},
       {"run", value(spec.run, any_text)},
       {"params", variables(spec.params)},
@@ -150,8 +152,8 @@ Result<JobFile> parse_job_file(std::string_view bytes, const std::string& name) 
       {"deadline", value(spec.deadline, parse_time_limit)},
       {"budget", value(spec.budget, parse_money)},
       {"timeout", value(spec.timeout, parse_time_limit)},
+      {"stall_after", value(spec.stall_after, parse_time_limit)},
       {"retries", value(spec.retries, parse_retries)},
-      {"image", unsupported(file)},
       {"data_workers", unsupported(file, "0")},
       {"schedule", unsupported(file)},
       {"sweep", unsupported(file)},

@@ -24,6 +24,7 @@ struct Work {
 struct JobSpec {
   std::string name;
   std::string folder;  ///< The submitter's, which the snapshot is of.
+  std::string image;   ///< Empty to run on the machine itself.
   std::string setup;
   std::string run;
   TextMap params;
@@ -39,6 +40,7 @@ struct JobSpec {
   std::optional<Duration> deadline;
   std::optional<Money> budget;
   std::optional<Duration> timeout;
+  std::optional<Duration> stall_after;
   int retries = 0;
 };
 

@@ -21,6 +21,15 @@ Result<std::int64_t> parse_whole(std::string_view text, double least, double mos
   return static_cast<std::int64_t>(*number);
 }
 
+/// "4" or "1..8".
+Result<std::pair<int, int>> parse_range(std::string_view text) {
+  const auto dots = text.find("..");
+  const auto least = static_cast<int>(TRY(parse_whole(text.substr(0, dots), 1, kMostOfAKind)));
+  if (dots == std::string_view::npos) return std::pair(least, least);
+  const auto most = TRY(parse_whole(text.substr(dots + 2), least, kMostOfAKind));
+  return std::pair(least, static_cast<int>(most));
+}
+
 }  // namespace
 
 Result<std::int64_t> parse_count(std::string_view text) { return parse_whole(text, 1, 1e15); }
@@ -41,13 +50,20 @@ Result<Duration> parse_time_limit(std::string_view text) {
   return bad_input("'{}' leaves no time", text).with_remedy("Leave it out to have no limit.");
 }
 
-Result<int> parse_least_count(std::string_view text) {
-  const auto dots = text.find("..");
-  const auto least = TRY(parse_whole(text.substr(0, dots), 1, kMostOfAKind));
-  if (dots != std::string_view::npos) {
-    TRY(parse_whole(text.substr(dots + 2), static_cast<double>(least), kMostOfAKind));
-  }
-  return static_cast<int>(least);
+Result<> parse_nodes_into(std::string_view text, Resources& resources) {
+  const auto [least, most] = TRY(parse_range(text));
+  resources.nodes = least;
+  resources.most_nodes = most > least ? std::optional(most) : std::nullopt;
+  return {};
+}
+
+Result<std::string> parse_image(std::string_view text) {
+  const std::string name(trim(text));
+  const bool is_plain = to_lower(name).find_first_not_of(
+                            "abcdefghijklmnopqrstuvwxyz0123456789._-/:@") == std::string::npos;
+  if (is_plain && !name.empty() && !name.starts_with('-')) return name;
+  return bad_input("'{}' is not the name of an image", text)
+      .with_remedy("Write it as for docker pull, such as python:3.12.");
 }
 
 Result<std::optional<Market>> parse_market(std::string_view text) {
@@ -72,7 +88,7 @@ Result<> parse_gpu_into(std::string_view text, Resources& resources) {
     count = std::exchange(model, {});
   }
   resources.gpu_model = to_lower(model) == "any" ? "" : model;
-  resources.gpus = count == "0" ? 0 : TRY(parse_least_count(count));
+  resources.gpus = count == "0" ? 0 : TRY(parse_range(count)).first;
   return {};
 }
 

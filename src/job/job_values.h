@@ -17,8 +17,11 @@ Result<int> parse_retries(std::string_view text);
 Result<double> parse_cpus(std::string_view text);
 Result<Duration> parse_time_limit(std::string_view text);
 
-/// "4", or a range such as "1..8", of which this gives the least.
-Result<int> parse_least_count(std::string_view text);
+/// "4", or a range such as "1..8".
+Result<> parse_nodes_into(std::string_view text, Resources& resources);
+
+/// The name of a container image.
+Result<std::string> parse_image(std::string_view text);
 
 /// "auto" gives nothing.
 Result<std::optional<Market>> parse_market(std::string_view text);

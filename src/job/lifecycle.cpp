@@ -61,17 +61,18 @@ void end_attempt(Job& job, const Ended& ended, Time time) {
 
 }  // namespace
 
-void begin_attempt(Job& job, std::string fleet, Machine share, Time now) {
+void begin_attempt(Job& job, std::string fleet, std::vector<Seat> seats, Time now) {
   job.state = JobState::kStarting;
   job.attempts.push_back({.number = static_cast<int>(job.attempts.size()) + 1,
                           .fleet = std::move(fleet),
-                          .share = std::move(share),
+                          .seats = std::move(seats),
                           .started_at = now});
 }
 
 void apply_record(Job& job, const Record& record) {
   Attempt& attempt = job.attempts.back();
   std::visit(Overloaded{
+                 [&](const Began&) { attempt.began_at = record.time; },
                  [&](const Running& running) {
                    job.state = JobState::kRunning;
                    attempt.running_at = record.time;
@@ -125,8 +126,8 @@ std::optional<Duration> time_left(const Job& job) {
   if (!job.spec.timeout) return std::nullopt;
   Duration left = *job.spec.timeout;
   for (const Attempt& attempt : job.attempts) {
-    if (attempt.ended_at)
-      left -= std::max(Duration::zero(), *attempt.ended_at - attempt.started_at);
+    if (!attempt.began_at || !attempt.ended_at) continue;
+    left -= std::max(Duration::zero(), *attempt.ended_at - *attempt.began_at);
   }
   return std::max(left, Duration::zero());
 }

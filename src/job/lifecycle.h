@@ -7,6 +7,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "job/job.h"
 
@@ -16,7 +17,7 @@ inline constexpr Duration kPreemptionGrace = std::chrono::seconds(10);
 inline constexpr Duration kCancelGrace = std::chrono::seconds(5);
 
 /// The job must be queued or recovering.
-void begin_attempt(Job& job, std::string fleet, Machine share, Time now);
+void begin_attempt(Job& job, std::string fleet, std::vector<Seat> seats, Time now);
 
 /// Takes in a record of the live attempt. An Ended record settles what becomes of the job.
 void apply_record(Job& job, const Record& record);

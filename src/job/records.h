@@ -51,6 +51,10 @@ struct Ended {
   std::string reason;
 };
 
+/// The first record: the attempt has its machines, and its timeout runs from here.
+struct Began {};
+
+TUPPENCE_HAS_JSON(Began);
 TUPPENCE_HAS_JSON(Running);
 TUPPENCE_HAS_JSON(Metrics);
 TUPPENCE_HAS_JSON(Progress);
@@ -58,7 +62,7 @@ TUPPENCE_HAS_JSON(Checkpointed);
 TUPPENCE_HAS_JSON(Ended);
 
 /// The place of each type is its number on disk: add new ones at the end.
-using Event = std::variant<Running, Output, Metrics, Progress, Checkpointed, Ended>;
+using Event = std::variant<Running, Output, Metrics, Progress, Checkpointed, Ended, Began>;
 
 struct Record {
   Time time;

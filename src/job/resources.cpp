@@ -6,7 +6,7 @@
 
 namespace tuppence {
 
-TUPPENCE_JSON_FIELDS(Resources, gpus, gpu_model, gpu_memory, cpus, memory, nodes, market, fleet);
+TUPPENCE_JSON_FIELDS(Resources, gpus, gpu_model, gpu_memory, cpus, memory, nodes, most_nodes, market, fleet);
 
 namespace {
 
@@ -34,7 +34,6 @@ Result<Machine> share_of(const Machine& machine, const Resources& needs) {
   }
 
   std::vector<std::string> lacking;
-  if (needs.nodes > 1) lacking.push_back(count_of(needs.nodes, "node"));
   if (std::ssize(share.gpus) < needs.gpus) lacking.push_back(describe_gpus(needs));
   if (share.cpus > machine.cpus + kCpuRounding) lacking.push_back(to_string(Machine{share.cpus}));
   if (share.memory > machine.memory) lacking.push_back(to_string(share.memory) + " of memory");

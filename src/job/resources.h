@@ -14,14 +14,15 @@ struct Resources {
   std::optional<Bytes> gpu_memory;
   std::optional<double> cpus;
   std::optional<Bytes> memory;
-  int nodes = 1;
+  int nodes = 1;                 ///< The least, if a range was given.
+  std::optional<int> most_nodes;
   std::optional<Market> market;  ///< Absent for either.
   std::string fleet;             ///< Empty for any.
 };
 
 TUPPENCE_HAS_JSON(Resources);
 
-/// The share of `machine` that the job would hold. A job that names no CPUs holds one. If the
+/// The share of `machine` that one node would hold. A job that names no CPUs holds one. If the
 /// machine is too small, the error's message is what it lacks, such as "2 x A100".
 Result<Machine> share_of(const Machine& machine, const Resources& needs);
 

@@ -22,7 +22,8 @@ const Attempt* best_paced(const Job& job) {
 }
 
 Measurement begin_measurement(const Job& job, const Attempt& attempt, const Machine& machine) {
-  Measurement measurement{.id = job.id, .used = attempt.share};
+  Measurement measurement{.id = job.id};
+  if (!attempt.seats.empty()) measurement.used = attempt.seats.front().share;
   // Shares only order the queue: a script that names no CPUs may use them all.
   measurement.used.cpus = job.spec.resources.cpus.value_or(machine.cpus);
   return measurement;

@@ -1,1 +1,1 @@
-tuppence_library(provider LINKS job)
+tuppence_library(provider LINKS dataset node)

@@ -1,4 +1,4 @@
-#include "provider/local/this_machine.h"
+#include "node/this_machine.h"
 
 #include "base/base_testing.h"
 

@@ -1,0 +1,1 @@
+tuppence_library(node LINKS job net)

@@ -5,12 +5,13 @@ from pictures import write_class_folders
 from proxy import Proxy
 from s3 import Bucket, Minio, hide_aws
 
+pytest_plugins = ["servers.fixtures"]
 hide_aws()
 
 
 @pytest.fixture
-def cli(tmp_path):
-    cli = Cli(tmp_path)
+def cli(tmp_path, server):
+    cli = Cli(tmp_path, server)
     yield cli
     cli.close()
 

@@ -40,22 +40,22 @@ def outcomes(job):
 
 
 class Cli:
-    def __init__(self, folder):
+    """With a server from tests/servers, every command runs in that server's namespaces."""
+
+    def __init__(self, folder, server=None):
         self.home = folder / "home"
         self.project = folder / "project"
         self.project.mkdir()
         # Jobs run in a copy of the project. Through this folder, tests and jobs signal each other.
         self.shared = folder / "shared"
         self.shared.mkdir()
-        self.env = {
-            **os.environ,
-            "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}",
-            "TUPPENCE_HOME": str(self.home),
-        }
+        self.entrance = server.entrance(self.project) if server else []
+        self.env = {**os.environ, **(server.env if server else {}), "TUPPENCE_HOME": str(self.home)}
+        self.env["PATH"] = f"{SCRIPTS}{os.pathsep}{self.env['PATH']}"
 
     def start(self, *arguments, env=None):
         return subprocess.Popen(
-            [SCRIPTS / "tuppence", *map(str, arguments)],
+            [*self.entrance, SCRIPTS / "tuppence", *map(str, arguments)],
             cwd=self.project,
             env={**self.env, **(env or {})},
             stdout=subprocess.PIPE,

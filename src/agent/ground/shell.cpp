@@ -1,0 +1,28 @@
+#include "agent/ground/shell.h"
+
+#include <unistd.h>
+
+#include "base/folder.h"
+#include "base/text.h"
+
+namespace tuppence {
+
+std::optional<fs::path> find_program(std::string_view name, std::string_view search_path) {
+  for (const std::string_view folder : split(search_path, ':')) {
+    const fs::path path = fs::path(folder) / name;
+    if (path.is_absolute() && ::access(path.c_str(), X_OK) == 0 && !is_folder(path)) return path;
+  }
+  return std::nullopt;
+}
+
+Launch shell_launch(const char* options, const std::string& script, const Environment& environment,
+                    const fs::path& folder) {
+  const std::string own_path = environment.contains("PATH") ? environment.at("PATH") : "";
+  const fs::path shell = find_program("bash", "/bin:/usr/bin:" + own_path).value_or("/bin/sh");
+  return {.program = shell,
+          .arguments = {shell.filename(), options, "--", script},
+          .environment = environment,
+          .folder = folder};
+}
+
+}  // namespace tuppence

@@ -6,6 +6,7 @@ from proxy import Proxy
 from s3 import Bucket, Minio, hide_aws
 
 pytest_plugins = ["servers.fixtures"]
+pytest.register_assert_rewrite("ddp")
 hide_aws()
 
 

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import textwrap
 import time
 import urllib.request
@@ -114,6 +115,27 @@ class Cli:
     def log(self, job):
         return self("logs", job).stdout
 
+    def script_lines(self, job):
+        """The log without Tuppence's own notes."""
+        return [line for line in self.log(job).splitlines() if "[tuppence]" not in line]
+
+    def fetch(self, job, *flags):
+        """The contents of its outputs, or with --checkpoint of that, by name."""
+        folder = Path(tempfile.mkdtemp(dir=self.shared))
+        files = self.json("fetch", job, folder, *flags)["files"]
+        return {name: (folder / name).read_bytes() for name in files}
+
+    def until_shown(self, job, key, text):
+        """Wait until that field of the job holds the text, and give the job."""
+
+        def has_shown():
+            shown = self.show(job)
+            has_text = text in (shown[key] or "")
+            assert has_text or shown["state"] not in FINAL, f"{shown}\n{self.log(job)}"
+            return has_text and shown
+
+        return eventually(has_shown, f"{text!r} in the job's {key}")
+
     def until_logged(self, job, text, times=1):
         def has_logged():
             is_over = self.show(job)["state"] in FINAL
@@ -125,6 +147,15 @@ class Cli:
 
     def until_checkpoints(self, job, count=1):
         eventually(lambda: self.show(job)["attempts"][-1]["checkpoints"] >= count, "a checkpoint")
+
+    def until_collected(self, job):
+        """Wait until a checkpoint has left its node."""
+        command = ("fetch", job, self.shared / "collected", "--checkpoint")
+        eventually(lambda: self(*command, status=None).returncode == 0, "a checkpoint to arrive")
+
+    def kill_server(self):
+        pid = self.json("server", "status")["pid"]
+        subprocess.run([*self.entrance, "sh", "-c", f"kill -KILL {pid}"], check=True)
 
     def close(self):
         if not self.home.exists():

@@ -31,7 +31,7 @@ std::optional<std::vector<std::string>> match(std::string_view pattern, std::str
 
 Application::Application(Services services) : services_(std::move(services)) {
   for (const auto group :
-       {code_routes, job_routes, planning_routes, result_routes, server_routes}) {
+       {code_routes, fleet_routes, job_routes, planning_routes, result_routes, server_routes}) {
     std::ranges::copy(group(), std::back_inserter(routes_));
   }
 }

@@ -112,6 +112,22 @@ Result<std::vector<FleetView>> Client::fleets() {
   return call<std::vector<FleetView>>("GET", "fleets");
 }
 
+Result<std::vector<FleetView>> Client::refresh_fleets() {
+  return call<std::vector<FleetView>>("POST", "fleets/refresh");
+}
+
+Result<Fleet> Client::fleet_settings(const std::string& name) {
+  return call<Fleet>("GET", "fleets/" + percent_encode(name) + "/settings");
+}
+
+Result<FleetView> Client::add_fleet(const FleetRecord& record) {
+  return call<FleetView>("POST", "fleets", dump_json(record));
+}
+
+Result<FleetView> Client::remove_fleet(const std::string& name) {
+  return call<FleetView>("DELETE", "fleets/" + percent_encode(name));
+}
+
 Result<std::optional<Measurement>> Client::measurement(JobId id) {
   return call<std::optional<Measurement>>("GET", job_route(id, "/measurement"));
 }

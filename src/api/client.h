@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "api/views.h"
+#include "control/fleets.h"
 #include "control/job_folder.h"
 #include "control/submission.h"
 #include "net/http_client.h"
@@ -53,6 +54,11 @@ class Client {
   Result<TextMap> store_settings(JobId id);
 
   Result<std::vector<FleetView>> fleets();
+  Result<std::vector<FleetView>> refresh_fleets();
+  Result<Fleet> fleet_settings(const std::string& name);
+  Result<FleetView> add_fleet(const FleetRecord& record);
+  Result<FleetView> remove_fleet(const std::string& name);
+
   Result<std::optional<Measurement>> measurement(JobId id);
   Result<std::optional<Measurement>> measurement(const Digest& workload);
 

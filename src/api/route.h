@@ -17,7 +17,7 @@ namespace tuppence {
 struct Services {
   Home home;
   Database& database;
-  Provider& provider;
+  Fleets& fleets;
   Controller& controller;
   Store& code;
   Gate& gate;
@@ -46,6 +46,7 @@ struct Route {
 };
 
 std::vector<Route> code_routes();
+std::vector<Route> fleet_routes();
 std::vector<Route> job_routes();
 std::vector<Route> planning_routes();
 std::vector<Route> result_routes();

@@ -8,10 +8,8 @@
 #include "api/application.h"
 #include "api/server_files.h"
 #include "base/diagnostics.h"
-#include "base/process.h"
 #include "control/schema.h"
 #include "provider/local/local_provider.h"
-#include "node/this_machine.h"
 #include "store/folder_store.h"
 
 namespace tuppence {
@@ -28,17 +26,18 @@ Result<> run_server(const Home& home) {
   }
 
   Database database = TRY(open_state(home.database()));
-  LocalProvider provider(home.attempts(), this_machine(), kThisExecutable);
-  Controller controller(home, database, provider);
+  Fleets fleets(home, database);
+  fleets.attach({kLocalFleet, kLocalFleet}, std::make_unique<LocalProvider>(home.attempts()));
+  TRY(fleets.load());
+  Controller controller(home, database, fleets);
   TRY(controller.recover());
 
   FolderStore code(home.code());
   Gate gate(TRY(files.token()));
   const auto server = TRY(HttpServer::listen(files.last_port()));
-  Application application({home, database, provider, controller, code, gate, *server});
+  Application application({home, database, fleets, controller, code, gate, *server});
   const File announcement = TRY(files.announce(server->port()));
-  log_event(fmt::format("listening on {}, with {}", loopback_url(server->port()),
-                        to_string(provider.machine())));
+  log_event("listening on " + loopback_url(server->port()));
   server->run(application);
   log_event("stopped");
   return {};

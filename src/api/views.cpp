@@ -4,20 +4,22 @@
 
 namespace tuppence {
 
-TUPPENCE_JSON_FIELDS(AttemptView, number, fleet, outcome, exit_code, reason, started_at, ended_at,
-                     checkpoints, resumed);
-TUPPENCE_JSON_FIELDS(JobView, id, name, purpose, state, reason, exit_code, command, params, data,
-                     store, cost_usd, submitted_at, started_at, ended_at, progress, latest,
+TUPPENCE_JSON_FIELDS(AttemptView, number, fleet, hosts, outcome, exit_code, reason, started_at,
+                     ended_at, checkpoints, resumed);
+TUPPENCE_JSON_FIELDS(JobView, id, name, purpose, state, reason, stalled, exit_code, command, params,
+                     data, store, cost_usd, submitted_at, started_at, ended_at, progress, latest,
                      attempts);
-TUPPENCE_JSON_FIELDS(FleetView, name, machine);
+TUPPENCE_JSON_FIELDS(HostView, fleet, name, machine, free, trouble, jobs);
+TUPPENCE_JSON_FIELDS(FleetView, name, kind, store, machine, hosts, trouble, is_refreshing);
 TUPPENCE_JSON_FIELDS(ServerView, pid, url, version);
-TUPPENCE_JSON_FIELDS(OutputView, path, url_path, bytes, executable);
+TUPPENCE_JSON_FIELDS(OutputView, path, url_path, bytes, executable, attempt);
 
 namespace {
 
 AttemptView view_of(const Attempt& attempt) {
   AttemptView view{.number = attempt.number,
                    .fleet = attempt.fleet,
+                   .hosts = attempt.hosts,
                    .started_at = attempt.started_at,
                    .ended_at = attempt.ended_at,
                    .checkpoints = attempt.checkpoints,
@@ -33,7 +35,7 @@ AttemptView view_of(const Attempt& attempt) {
 }  // namespace
 
 JobView view_of(const Job& job) {
-  // The cost stays zero, since the only machine is the user's own.
+  // The cost stays zero, since every fleet is the user's own.
   JobView view{.id = job.id,
                .name = job.spec.name,
                .purpose = job.profile_for ? "profile" : "run",

@@ -14,6 +14,7 @@ namespace tuppence {
 struct AttemptView {
   int number = 0;
   std::string fleet;
+  std::vector<std::string> hosts;
   std::optional<Outcome> outcome;
   std::optional<int> exit_code;
   std::string reason;
@@ -29,6 +30,7 @@ struct JobView {
   std::string purpose;  ///< "run" or "profile".
   JobState state = JobState::kQueued;
   std::string reason;  ///< Why it waits, or why it failed.
+  bool stalled = false;
   std::optional<int> exit_code;
   std::string command;
   TextMap params;
@@ -43,12 +45,26 @@ struct JobView {
   std::vector<AttemptView> attempts;
 };
 
-/// `reason` and `latest` are left for the caller where the job alone does not tell them.
+/// `reason`, `stalled` and `latest` are left for the caller where the job alone does not tell them.
 JobView view_of(const Job& job);
+
+struct HostView {
+  std::string fleet;
+  std::string name;
+  Machine machine;
+  Machine free;
+  std::string trouble;
+  std::vector<JobId> jobs;
+};
 
 struct FleetView {
   std::string name;
-  Machine machine;
+  std::string kind;
+  std::optional<std::string> store;
+  Machine machine;  ///< Its first.
+  std::vector<HostView> hosts;
+  std::string trouble;
+  bool is_refreshing = false;
 };
 
 struct ServerView {
@@ -62,9 +78,11 @@ struct OutputView {
   std::string url_path;  ///< Exact even where `path` is not UTF-8.
   Bytes bytes;
   bool executable = false;
+  int attempt = 0;  ///< That made it.
 };
 
 TUPPENCE_HAS_JSON(JobView);
+TUPPENCE_HAS_JSON(HostView);
 TUPPENCE_HAS_JSON(FleetView);
 TUPPENCE_HAS_JSON(ServerView);
 TUPPENCE_HAS_JSON(OutputView);

@@ -33,10 +33,10 @@ class PreparedLaunch {
     envp_ = pointers_to(variables_);
 
     posix_spawn_file_actions_init(&actions_);
+    connect(STDIN_FILENO, launch.input);
     connect(STDOUT_FILENO, launch.output);
     connect(STDERR_FILENO, launch.errors);
     connect(kKeptDescriptor, launch.keep);
-    connect(STDIN_FILENO, nullptr);
     posix_spawn_file_actions_addclosefrom_np(&actions_,
                                              kKeptDescriptor + (launch.keep != nullptr ? 1 : 0));
     posix_spawn_file_actions_addchdir_np(&actions_, launch.folder.c_str());

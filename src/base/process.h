@@ -16,12 +16,13 @@ namespace tuppence {
 /// Stays good when an upgrade replaces the executable on disk.
 inline constexpr const char* kThisExecutable = "/proc/self/exe";
 
-/// A child gets /dev/null as its input, default signal handling, and no other open files of ours.
+/// A child gets default signal handling, and no other open files of ours.
 struct Launch {
   std::string program;                     ///< Looked up in our PATH unless it has a slash.
   std::vector<std::string> arguments;      ///< From argv[0].
   std::optional<Environment> environment;  ///< By default, ours.
   fs::path folder = ".";
+  const File* input = nullptr;   ///< Gives standard input. By default it is empty.
   const File* output = nullptr;  ///< Takes standard output. By default it is discarded.
   const File* errors = nullptr;  ///< Likewise for standard error.
   const File* keep = nullptr;    ///< Stays open in the child, as kKeptDescriptor.

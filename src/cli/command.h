@@ -15,8 +15,9 @@
 namespace tuppence {
 
 /// A name that begins with a dash is an option, which may have a short form too: "-f,--follow".
+/// A kRepeated option is given again for each value, and a kList one takes several at once.
 struct Parameter {
-  enum class Kind : std::uint8_t { kRequired, kOptional, kRepeated, kFlag };
+  enum class Kind : std::uint8_t { kRequired, kOptional, kRepeated, kFlag, kList };
 
   Kind kind;
   std::string_view name;

@@ -62,11 +62,22 @@ Result<Port> find_or_start(const Home& home) {
       .with_remedy("Its log is {}.", files.log().native());
 }
 
+/// The server outlives the login that started it, and finds the user's SSH agent by this link.
+void point_to_ssh_agent(const Home& home) {
+  const auto socket = environment_variable("SSH_AUTH_SOCK");
+  std::error_code error;
+  if (!socket || home.ssh_agent() == *socket) return;
+  if (fs::read_symlink(home.ssh_agent(), error) == *socket || !fs::exists(*socket, error)) return;
+  fs::remove(home.ssh_agent(), error);
+  fs::create_symlink(*socket, home.ssh_agent(), error);
+}
+
 }  // namespace
 
 Result<Client> connect_to_server() {
   const Home home = TRY(Home::locate());
   TRY(home.prepare());
+  point_to_ssh_agent(home);
   return Client([home] { return find_or_start(home); }, TRY(ServerFiles(home).token()));
 }
 

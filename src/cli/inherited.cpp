@@ -19,11 +19,17 @@ constexpr std::array kInherited{
     "HF_HUB_*", "TORCH_HOME", "TUPPENCE_HOME",
     // Reaching a package index.
     "PIP_*", "UV_*", "*_proxy", "*_PROXY", "SSL_CERT_*", "*_CA_BUNDLE",
+    // Containers, and the cache of `setup`.
+    "DOCKER_*", "CONTAINER*", "REGISTRY_AUTH_FILE", "XDG_RUNTIME_DIR", "DBUS_SESSION_BUS_ADDRESS",
+    "TUPPENCE_CONTAINER_*", "TUPPENCE_SETUP_*",
     // Reaching a store.
     "AWS_*", "TUPPENCE_CACHE_DIR", "TUPPENCE_CACHE_SIZE", "TUPPENCE_S3_*"};
 
 /// These name a file or a folder, and the job runs in another folder than its submitter.
 constexpr std::array kPaths{"AWS_*_FILE", "AWS_CA_BUNDLE", "TUPPENCE_CACHE_DIR"};
+
+constexpr std::array kForFleets{"PATH",  "LD_LIBRARY_PATH", "HOME",    "USER",    "LOGNAME",
+                                "XDG_*", "KRB5*",           "*_proxy", "*_PROXY", "SSL_CERT_*"};
 
 bool is_among(std::span<const char* const> patterns, const std::string& name) {
   return std::ranges::any_of(
@@ -31,6 +37,14 @@ bool is_among(std::span<const char* const> patterns, const std::string& name) {
 }
 
 }  // namespace
+
+Environment fleet_environment(const FleetKind& kind, const Home& home, Environment user) {
+  std::erase_if(user, [&](const auto& variable) {
+    return !is_among(kForFleets, variable.first) && !is_among(kind.variables, variable.first);
+  });
+  user["SSH_AUTH_SOCK"] = home.ssh_agent();
+  return user;
+}
 
 Result<Environment> inherited_environment(const JobFile& job, const Environment& submitter) {
   Environment inherited = submitter;

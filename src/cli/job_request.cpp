@@ -85,6 +85,9 @@ Result<> amend(const Arguments& arguments, JobSpec& spec) {
   if (arguments.has("--store"))
     spec.store = made_absolute(arguments.text("--store"), resolve_path("."));
   if (arguments.has("--fleet")) needs.fleet = arguments.text("--fleet");
+  if (const auto image = TRY(arguments.parsed("--image", parse_image))) spec.image = *image;
+  if (arguments.has("--nodes"))
+    TRY(at("--nodes", parse_nodes_into(arguments.text("--nodes"), needs)));
   if (arguments.has("--gpu")) TRY(at("--gpu", parse_gpu_into(arguments.text("--gpu"), needs)));
   if (const auto cpus = TRY(arguments.parsed("--cpus", parse_cpus))) needs.cpus = cpus;
   if (const auto memory = TRY(arguments.parsed("--memory", parse_bytes))) needs.memory = memory;
@@ -124,6 +127,8 @@ std::vector<Parameter> job_parameters(const std::vector<Parameter>& more) {
       {Kind::kOptional, "--store", "Also keep checkpoints and outputs in this folder or s3:// URI",
        "URI"},
       {Kind::kOptional, "--fleet", "Where to run", "FLEET"},
+      {Kind::kOptional, "--image", "The container image to run in", "IMAGE"},
+      {Kind::kOptional, "--nodes", "Machines to run on: 2, or a range such as 1..4", "N"},
       {Kind::kOptional, "--gpu", "GPUs to hold: 1, A100 or A100:8", "GPUS"},
       {Kind::kOptional, "--cpus", "CPUs to hold", "N"},
       {Kind::kOptional, "--memory", "Memory to hold, such as 32GB", "SIZE"},

@@ -23,6 +23,7 @@ void add_parameter(CLI::App& app, const Parameter& parameter) {
   option->type_name(std::string(parameter.placeholder));
   option->required(parameter.kind == Kind::kRequired);
   if (parameter.kind == Kind::kRepeated) option->take_all();
+  if (parameter.kind == Kind::kList) option->take_all()->allow_extra_args()->expected(1, -1);
 }
 
 CLI::App* add_command(CLI::App& root, const Command& command) {

@@ -17,7 +17,8 @@ namespace {
 /// Our own state, the job's datasets and its store may lie in its folder, and are not its code.
 Result<std::vector<fs::path>> not_code(const JobSpec& spec) {
   const Home home = TRY(Home::locate());
-  std::vector<fs::path> paths{home.path, home.server(), home.code(), home.attempts(), home.jobs()};
+  std::vector<fs::path> paths{home.path,       home.server(), home.code(),
+                              home.attempts(), home.node(),   home.jobs()};
   for (const auto& [name, uri] : spec.data) {
     paths.emplace_back(TRY(DatasetUri::parse(uri)).location);
   }

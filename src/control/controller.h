@@ -1,29 +1,40 @@
 // Carries jobs from submission to their end.
 //
-// Intent comes first: a request only changes the database, and `reconcile` then makes the provider
+// Intent comes first: a request only changes the database, and `reconcile` then makes the providers
 // match it. So the server can be killed at any point, and the next one picks up where it was.
 #pragma once
 
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
+#include <vector>
 
+#include "control/fleets.h"
 #include "control/home.h"
 #include "control/intake.h"
 #include "control/job_table.h"
+#include "control/queue.h"
+#include "control/stall_watch.h"
 #include "control/submission.h"
 #include "planner/measurement.h"
-#include "provider/provider.h"
 #include "tracking/log_store.h"
 
 namespace tuppence {
 
+/// What is so of an active job just now, and is not stored.
+struct Standing {
+  std::string reason;       ///< "waiting for 2 GPUs". Empty if all is well.
+  bool is_pending = false;  ///< In a cluster's queue.
+  bool is_stalled = false;
+};
+
 /// For one thread.
 class Controller {
  public:
-  /// Both references must outlive it. Call `recover` next.
-  Controller(Home home, Database& database, Provider& provider);
+  /// The references must outlive it. Call `recover` next.
+  Controller(Home home, Database& database, Fleets& fleets);
 
   /// Loads the jobs that are not over, and frees what a dying server left behind.
   Result<> recover();
@@ -33,12 +44,18 @@ class Controller {
   Result<> cancel(JobId id, Time now);
   Result<> preempt(JobId id, Duration grace);
 
+  /// Refuses while a job runs there, or could run nowhere else.
+  Result<> remove_fleet(const std::string& name);
+
   /// Reads journals and starts what fits. Gives the time until it should be called again, or
-  /// nothing if no job is active. Trouble with one job is logged, and holds up no other.
+  /// nothing if there is no need. Trouble with one job is logged, and holds up no other.
   std::optional<Duration> reconcile(Time now);
 
-  /// What a queued job waited for at the last `reconcile`. Empty for any other.
-  [[nodiscard]] std::string waiting_reason(JobId id) const;
+  /// As at the last `reconcile`.
+  [[nodiscard]] Standing standing(JobId id) const;
+
+  /// Oldest first.
+  [[nodiscard]] std::vector<const Job*> active_jobs() const;
 
   /// From the newest job of this workload that shows its speed.
   Result<std::optional<Measurement>> measurement_of(const Digest& workload);
@@ -46,21 +63,33 @@ class Controller {
  private:
   Result<> save(const Job& job, Durability durability, const std::function<Result<>()>& also = {});
   Result<bool> follow(const Job& job, Time now);
+  void take_stock(const Job& job, const Observation& seen, bool has_sign, Time now);
+  Result<> give_up(const Job& job, const Observation& seen, Provider& provider, Time now);
+  [[nodiscard]] bool could_start_elsewhere(const Job& job, bool on_another_fleet) const;
   Result<> store(const Intake& intake);
   Result<> launch(const Job& job, Time now);
+  void place_when_surveyed(Time now);
   void start_waiting_jobs(Time now);
+  void settle_strays();
+  [[nodiscard]] std::vector<Pool> pools() const;
   void report(JobId id, const Error& error);
 
   Home home_;
   Database& database_;
-  Provider& provider_;
+  Fleets& fleets_;
+  Catalog catalog_;
   JobTable jobs_{database_};
   LogStore logs_{database_};
   MetricStore metrics_{database_};
 
   std::map<JobId, Job> active_;  ///< As in the database: changed only by `save`.
-  std::map<JobId, std::string> waiting_;
+  std::map<JobId, Standing> standings_;
+  std::map<JobId, StallWatch> stall_watches_;
+  std::set<JobId> overdue_;  ///< Live ones that would move if they could.
   bool queue_has_changed_ = true;
+  bool is_surveying_ = false;
+  Time placed_at_;
+  Time swept_at_;
   bool has_trouble_ = false;
 };
 

@@ -10,49 +10,81 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// A world in which, by the seed, agents print, fail and vanish, users preempt and cancel, and the
-/// server is replaced by a new one at any moment.
+/// A world in which, by the seed, agents print, fail and vanish, users preempt and cancel, links
+/// are cut, and the server is replaced by a new one at any moment.
 class Simulation {
  public:
-  explicit Simulation(std::uint64_t seed) : random_{seed} { restart_server(); }
+  explicit Simulation(std::uint64_t seed) : random_{seed} {
+    for (FakeProvider*& provider : providers_) {
+      auto made = std::make_unique<FakeProvider>();
+      provider = made.get();
+      fleets_.attach({std::to_string(fleets_.all().size())}, std::move(made));
+    }
+    restart_server();
+  }
 
   void take_a_step() {
-    switch (random_.below(10)) {
+    switch (random_.below(12)) {
       case 0: submit(); break;
       case 1: restart_server(); break;
       case 2: disturb_a_job(); break;
-      case 3:
+      case 3: any_provider().is_cut_off = random_.below(3) == 0; break;
       case 4:
-      case 5: controller_->reconcile({}); break;
+      case 5:
+      case 6: reconcile(); break;
       default: move_an_agent(); break;
     }
-    ASSERT_LE(
-        std::ranges::count_if(provider_.agents, [](auto& agent) { return agent.second.alive; }), 2);
   }
 
   void let_all_finish() {
-    for (int round = 0; controller_->reconcile({}); ++round) {
+    for (int round = 0; !is_at_rest(); ++round) {
       ASSERT_LT(round, 1000) << "the jobs do not converge";
-      for (auto& [id, agent] : provider_.agents) {
-        if (agent.alive) agent.write(Ended{Outcome::kSucceeded, 0});
+      for (FakeProvider* provider : providers_) {
+        provider->is_cut_off = false;
+        for (auto& [id, agent] : provider->agents) {
+          if (agent.alive) agent.write(Ended{Outcome::kSucceeded, 0});
+        }
       }
+      reconcile();
     }
   }
 
-  void expect_nothing_lost_repeated_or_leaked() {
-    EXPECT_TRUE(provider_.agents.empty());
-    for (const auto& [attempt, count] : provider_.launches) EXPECT_EQ(count, 1);
+  void expect_nothing_lost_or_repeated() {
+    for (const FakeProvider* provider : providers_) {
+      for (const auto& [attempt, count] : provider->launches) EXPECT_EQ(count, 1);
+    }
     for (const auto& [id, printed] : printed_) {
-      EXPECT_TRUE(is_final(must(JobTable(database_).find(id)).state));
+      const Job job = must(JobTable(database_).find(id));
+      EXPECT_TRUE(is_final(job.state));
       std::string log = must(LogStore(database_).read(id, 0, 1 << 20));
       std::erase_if(log, [](char c) { return c < 'A' || c > 'Z'; });  // Our notes have no capitals.
-      EXPECT_EQ(log, printed);
+      // What an attempt prints out of reach comes into the log later.
+      const bool was_cut = std::ranges::any_of(job.attempts, &Attempt::was_given_up);
+      EXPECT_TRUE(was_cut ? std::ranges::is_permutation(log, printed) : log == printed)
+          << log << " for " << printed;
     }
   }
 
  private:
+  FakeProvider& any_provider() { return *providers_.at(random_.below(2)); }
+
+  [[nodiscard]] bool is_at_rest() const {
+    return controller_->active_jobs().empty() && providers_[0]->agents.empty() &&
+           providers_[1]->agents.empty();
+  }
+
+  void reconcile() {
+    controller_->reconcile(now_ += 1s);
+    std::map<std::string, int> live;
+    for (const Job* job : controller_->active_jobs()) {
+      if (!job->is_live()) continue;
+      EXPECT_LE(++live[job->attempts.back().fleet], 2);
+    }
+  }
+
   void restart_server() {
-    controller_.emplace(Home{scratch_.path()}, database_, provider_);
+    for (FakeProvider* provider : providers_) provider->followed.clear();
+    controller_.emplace(Home{scratch_.path()}, database_, fleets_);
     must(controller_->recover());
   }
 
@@ -65,9 +97,9 @@ class Simulation {
   }
 
   void move_an_agent() {
-    if (provider_.agents.empty()) return;
-    auto& [id, agent] = *std::next(provider_.agents.begin(),
-                                   random_.below(static_cast<int>(provider_.agents.size())));
+    auto& agents = any_provider().agents;
+    if (agents.empty()) return;
+    auto& [id, agent] = *std::next(agents.begin(), random_.below(static_cast<int>(agents.size())));
     if (!agent.alive) return;
     const int choice = random_.below(8);
     if (choice == 0) {
@@ -85,7 +117,9 @@ class Simulation {
   Random random_;
   ScratchFolder scratch_;
   Database database_ = must(open_state(":memory:"));
-  FakeProvider provider_;
+  Fleets fleets_{Home{scratch_.path()}, database_};
+  std::array<FakeProvider*, 2> providers_{};
+  Time now_;
   std::optional<Controller> controller_;
   std::map<JobId, std::string> printed_;
 };
@@ -96,8 +130,20 @@ TEST(Controller, SurvivesSeededHistories) {
     Simulation simulation(seed);
     for (int step = 0; step < 150; ++step) simulation.take_a_step();
     simulation.let_all_finish();
-    simulation.expect_nothing_lost_repeated_or_leaked();
+    simulation.expect_nothing_lost_or_repeated();
   }
+}
+
+TEST(Schema, ADatabaseFromBeforeFleetsKeepsItsJobs) {
+  const ScratchFolder scratch;
+  {
+    Database old = must(open_state(scratch / "db"));
+    must(JobTable(old).save({.id = {7}}));
+    must(old.run_script("DROP TABLE fleets; PRAGMA user_version = 1"));
+  }
+  Database database = must(open_state(scratch / "db"));
+  must(Fleets(Home{scratch.path()}, database).load());
+  EXPECT_TRUE(JobTable(database).find({7}));
 }
 
 TEST(Schema, ADatabaseFromANewerReleaseIsRefused) {

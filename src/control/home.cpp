@@ -22,7 +22,7 @@ Result<> Home::prepare() const {
   if (const auto made = make_folder(path); !made) {
     return made.error().with_remedy("Set TUPPENCE_HOME to a folder that you can write to.");
   }
-  for (const fs::path& folder : {server(), code(), attempts(), jobs()}) {
+  for (const fs::path& folder : {server(), code(), attempts(), node(), jobs()}) {
     if (::mkdir(folder.c_str(), 0700) != 0 && errno != EEXIST) {
       return os_error("make the folder", folder.native());
     }

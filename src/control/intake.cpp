@@ -14,6 +14,7 @@ void add_record(Intake& intake, const Record& record) {
       intake.curves[name].push_back({metrics->step, {value}, attempt, record.time});
     }
   }
+  intake.has_progress |= std::holds_alternative<Progress>(record.event);
   const auto* ended = std::get_if<Ended>(&record.event);
   if (ended != nullptr && ended->outcome != Outcome::kSucceeded) {
     intake.closing_note = fmt::format("attempt {} ended: {}", attempt, ended->reason);
@@ -21,25 +22,45 @@ void add_record(Intake& intake, const Record& record) {
   apply_record(intake.job, record);
 }
 
+Ended with_fleets_account(Ended own, const std::optional<Ended>& account) {
+  if (!account || own.outcome == Outcome::kSucceeded || own.outcome == Outcome::kTimedOut)
+    return own;
+  return {account->outcome, account->exit_code ? account->exit_code : own.exit_code,
+          account->reason};
+}
+
 }  // namespace
 
 Result<std::optional<Intake>> take_in(const Job& job, const Observation& seen, Time now) {
   DecodedRecords decoded = TRY(decode_records(seen.journal));
-  const bool is_stuck = decoded.bytes == 0;
+  std::vector<Record>& records = decoded.records;
+  const bool is_gone = seen.presence == Presence::kGone;
   const bool has_more = seen.journal.size() >= kLargestRecord;
-  if (is_stuck && has_more) {
-    decoded.records.push_back({now, Ended{.reason = "its journal is damaged"}});
-  } else if (is_stuck && seen.presence != Presence::kAlive) {
-    decoded.records.push_back({now, Ended{.reason = "its agent vanished"}});
-  } else if (is_stuck) {
-    return std::nullopt;
+  if (decoded.bytes == 0 && (has_more || is_gone)) {
+    records.push_back(
+        {now, Ended{.reason = has_more ? "its journal is damaged" : "its agent vanished"}});
+  } else if (!is_gone && !records.empty() && std::holds_alternative<Ended>(records.back().event)) {
+    decoded.bytes = decoded.last_begins_at;
+    records.pop_back();
   }
+  const bool has_new_hosts = !seen.hosts.empty() && seen.hosts != job.attempts.back().hosts;
+  if (decoded.bytes == 0 && records.empty() && !has_new_hosts) return std::nullopt;
 
   Intake intake{.job = job, .has_more = has_more};
   intake.job.attempts.back().journal_offset += decoded.bytes;
-  for (const Record& record : decoded.records) {
+  if (has_new_hosts) intake.job.attempts.back().hosts = seen.hosts;
+  for (Record& record : records) {
+    if (auto* ended = std::get_if<Ended>(&record.event)) {
+      *ended = with_fleets_account(*ended, seen.ending);
+    }
     if (intake.job.is_live()) add_record(intake, record);
   }
+  return intake;
+}
+
+Intake end_unheard(const Job& job, Ended ending, Time now) {
+  Intake intake{.job = job};
+  add_record(intake, {now, std::move(ending)});
   return intake;
 }
 

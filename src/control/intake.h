@@ -14,11 +14,15 @@ struct Intake {
   std::string output;
   Curves curves;
   std::optional<std::string> closing_note;  ///< For the log, if the attempt did not end well.
-  bool has_more = false;                    ///< The journal should be read again at once.
+  bool has_progress = false;
+  bool has_more = false;  ///< The journal should be read again at once.
 };
 
 /// `job` must be live. Gives nothing if there is no news. An agent that is gone without a last
-/// record has been lost.
+/// record has been lost. Its last record counts only once it is gone, and its results are in.
 Result<std::optional<Intake>> take_in(const Job& job, const Observation& seen, Time now);
+
+/// Ends the live attempt on the server's own word.
+Intake end_unheard(const Job& job, Ended ending, Time now);
 
 }  // namespace tuppence

@@ -2,6 +2,7 @@
 
 #include "base/folder.h"
 #include "base/json.h"
+#include "base/text.h"
 #include "job/assignment.h"
 
 namespace tuppence {
@@ -57,6 +58,11 @@ Result<fs::path> JobFolder::file(Results which, const std::string& name) const {
   }
   if (found) return *found;
   return not_found("the job has no file {}", name);
+}
+
+int JobFolder::attempt_that_made(const fs::path& file) const {
+  const std::string layer = *std::next(file.lexically_relative(path).begin());
+  return parse_number<int>(split(layer, '-').front()).value_or(0);
 }
 
 }  // namespace tuppence

@@ -27,6 +27,9 @@ struct JobFolder {
   /// Where each file is, by its path in the job. Of several attempts' outputs, the last counts.
   [[nodiscard]] Result<std::map<std::string, fs::path>> files(Results which) const;
   [[nodiscard]] Result<fs::path> file(Results which, const std::string& name) const;
+
+  /// For one of those files.
+  [[nodiscard]] int attempt_that_made(const fs::path& file) const;
 };
 
 }  // namespace tuppence

@@ -1,20 +1,168 @@
 #include "control/queue.h"
 
-namespace tuppence {
+#include <set>
 
-std::vector<Placement> place_jobs(const Machine& machine, const std::vector<const Job*>& jobs) {
-  Machine free = machine;
-  for (const Job* job : jobs) {
-    if (job->is_live()) free = without(free, job->attempts.back().share);
+#include "base/text.h"
+
+namespace tuppence {
+namespace {
+
+bool is_open_to(const Pool& fleet, const Job& job) {
+  const std::string& named = job.spec.resources.fleet;
+  return (named.empty() || named == fleet.fleet) &&
+         !(fleet.capacity.needs_image && job.spec.image.empty());
+}
+
+/// A fleet that may have more than it shows is taken at its word only by a job that names it, or if
+/// it shows nothing. An error's message is what it lacks.
+Result<> could_ever_take(Pool fleet, const Job& job, const Catalog& catalog) {
+  const bool is_trusted = !job.spec.resources.fleet.empty() || fleet.capacity.hosts.empty();
+  if (fleet.capacity.is_open_ended && is_trusted) return {};
+  for (Host& host : fleet.capacity.hosts) host.trouble.clear();
+  return seat_job(fleet, job, catalog).map([](const Seating&) {});
+}
+
+std::string describe(const Capacity& capacity) {
+  std::set<std::string> kinds;
+  for (const Host& host : capacity.hosts) kinds.insert(to_string(host.machine));
+  const std::size_t count = capacity.hosts.size();
+  if (count == 0) return "empty";
+  return fmt::format("{} with {}", count == 1 ? "one machine" : count_of(count, "machine"),
+                     join(kinds, " or "));
+}
+
+/// All but what is used by others than us.
+Pool ours_in_time(Pool fleet, const std::vector<const Job*>& jobs) {
+  for (Host& host : fleet.capacity.hosts) {
+    Machine strangers = host.taken;
+    for (const Job* job : jobs) {
+      if (!job->is_live() || job->attempts.back().fleet != fleet.fleet) continue;
+      for (const Seat& seat : job->attempts.back().seats) {
+        if (seat.host == host.name) strangers = without(strangers, seat.share);
+      }
+    }
+    host.machine = without(host.machine, strangers);
+  }
+  return fleet;
+}
+
+std::string wait_on(const Pool& fleet, const std::string& lacking) {
+  if (!fleet.capacity.trouble.empty()) {
+    return fmt::format("{} ({})", fleet.fleet, fleet.capacity.trouble);
+  }
+  if (fleet.fleet == kLocalFleet) return lacking;
+  std::vector<std::string> troubles;
+  for (const Host& host : fleet.capacity.hosts) {
+    if (!host.trouble.empty()) troubles.push_back(host.name + ": " + host.trouble);
+  }
+  const std::string text = fmt::format("{} on {}", lacking, fleet.fleet);
+  return troubles.empty() ? text : fmt::format("{} ({})", text, join(troubles, "; "));
+}
+
+void keep_faster(std::optional<Seating>& best, Seating other) {
+  if (!best || other.speed > best->speed) best = std::move(other);
+}
+
+class Round {
+ public:
+  Round(const std::vector<Pool>& fleets, const std::vector<const Job*>& jobs,
+        const Catalog& catalog)
+      : catalog_(catalog) {
+    for (const Pool& fleet : fleets) {
+      Pool free = free_part(fleet, jobs);
+      Pool in_time = fleet.capacity.has_scheduler ? fleet : ours_in_time(fleet, jobs);
+      stocks_.push_back({fleet, std::move(in_time), std::move(free)});
+    }
   }
 
+  Placement place(const Job& job) {
+    std::optional<Seating> now;
+    std::optional<Seating> queued;
+    std::optional<Seating> later;
+    std::vector<std::string> waits;
+    for (const auto& [whole, in_time, free] : stocks_) {
+      if (!is_open_to(whole, job) || !could_ever_take(whole, job, catalog_)) continue;
+      const auto seating = seat_job(free, job, catalog_);
+      if (!whole.capacity.trouble.empty()) {
+        waits.push_back(wait_on(whole, {}));
+      } else if (seating) {
+        keep_faster(now, *seating);
+      } else if (whole.capacity.has_scheduler) {
+        keep_faster(queued, seat_in_queue(whole, job, catalog_));
+      } else {
+        waits.push_back(wait_on(whole, seating.error().message));
+        if (const auto wanted = seat_job(in_time, job, catalog_)) keep_faster(later, *wanted);
+      }
+    }
+    if (!now && queued) return {job.id, without_hosts(*queued), true};
+    if (now) return {job.id, take(*now)};
+
+    if (later) {  // It holds back the least that it would start with.
+      later->seats.resize(job.spec.resources.nodes);
+      take(*later);
+    }
+    return {job.id, failure("{}", waits.empty() ? "a fleet that fits it" : join(waits, ", or "))};
+  }
+
+ private:
+  struct Stock {
+    Pool whole;
+    Pool in_time;
+    Pool free;
+  };
+
+  static Seating without_hosts(Seating seating) {
+    for (Seat& seat : seating.seats) seat.host.clear();
+    return seating;
+  }
+
+  Seating take(const Seating& seating) {
+    Pool& free = std::ranges::find(stocks_, seating.fleet, [](const Stock& stock) {
+                   return stock.whole.fleet;
+                 })->free;
+    free.take(seating.seats);
+    return free.capacity.has_scheduler ? without_hosts(seating) : seating;
+  }
+
+  const Catalog& catalog_;
+  std::vector<Stock> stocks_;
+};
+
+}  // namespace
+
+Result<> check_fits(const std::vector<Pool>& fleets, const Job& job, const Catalog& catalog) {
+  std::vector<std::string> reasons;
+  for (const Pool& fleet : fleets) {
+    if (!is_open_to(fleet, job)) continue;
+    const Result<> fits = could_ever_take(fleet, job, catalog);
+    if (fits) return {};
+    reasons.push_back(fmt::format("{}, and the {} fleet is {}", fits.error().message, fleet.fleet,
+                                  describe(fleet.capacity)));
+  }
+  if (reasons.empty()) {
+    return bad_input("the job names no image, and the {} fleet needs one", job.spec.resources.fleet)
+        .with_remedy("Add 'image' to the job file, or give the fleet one with --image.");
+  }
+  return bad_input("the job needs {}", join(reasons, "; it needs "))
+      .with_remedy("Ask for less in 'resources', or add a fleet with: tuppence fleet add");
+}
+
+Pool free_part(Pool fleet, const std::vector<const Job*>& jobs) {
+  for (Host& host : fleet.capacity.hosts) host.machine = without(host.machine, host.taken);
+  for (const Job* job : jobs) {
+    if (job->is_live() && job->attempts.back().fleet == fleet.fleet) {
+      fleet.take(job->attempts.back().seats);
+    }
+  }
+  return fleet;
+}
+
+std::vector<Placement> place_jobs(const std::vector<Pool>& fleets,
+                                  const std::vector<const Job*>& jobs, const Catalog& catalog) {
+  Round round(fleets, jobs, catalog);
   std::vector<Placement> placements;
   for (const Job* job : jobs) {
-    if (job->is_live()) continue;
-    const Resources& needs = job->spec.resources;
-    const auto& share = placements.emplace_back(Placement{job->id, share_of(free, needs)}).share;
-    // A job that waits holds back what it would take of an empty machine.
-    free = without(free, share ? *share : share_of(machine, needs).value_or(Machine{}));
+    if (!job->is_live()) placements.push_back(round.place(*job));
   }
   return placements;
 }

@@ -1,21 +1,30 @@
-// Decides which waiting jobs start on a machine. A function of its inputs alone.
+// Decides which waiting jobs start, and where. Functions of their inputs alone.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "job/job.h"
+#include "control/seating.h"
 
 namespace tuppence {
 
 struct Placement {
   JobId job;
-  Result<Machine> share;  ///< An error's message is what the job waits for.
+  Result<Seating> seating;     ///< An error's message is what the job waits for.
+  bool joins_a_queue = false;  ///< Its cluster has no room now.
 };
 
-/// `jobs` are all that are not over, oldest first; the result has each that is not live. They start
-/// in that order. A later one may pass one that waits only if it takes nothing that the earlier one
-/// is waiting for, so large jobs are not starved by small ones.
-std::vector<Placement> place_jobs(const Machine& machine, const std::vector<const Job*>& jobs);
+/// Refuses a job that no fleet could take, even if all its machines were free.
+Result<> check_fits(const std::vector<Pool>& fleets, const Job& job, const Catalog& catalog);
+
+/// What neither our live jobs nor anyone else is using.
+Pool free_part(Pool fleet, const std::vector<const Job*>& jobs);
+
+/// `jobs` are all that are not over, oldest first; the result has each that is not live. Each gets
+/// the fastest fleet that has room, the earlier of two that are equal, or else a place in a
+/// cluster's queue. A later job may pass one that waits only if it takes nothing that the earlier
+/// one is waiting for, so large jobs are not starved by small ones.
+std::vector<Placement> place_jobs(const std::vector<Pool>& fleets,
+                                  const std::vector<const Job*>& jobs, const Catalog& catalog);
 
 }  // namespace tuppence

@@ -7,44 +7,107 @@ namespace tuppence {
 namespace {
 
 using testing::ElementsAre;
+using testing::HasSubstr;
 
-const Machine kMachine{
-    4, gigabytes(16), {{"0", "T4", gigabytes(16)}, {"1", "A100", gigabytes(40)}}};
+const Gpu kT4{"0", "T4", gigabytes(16)};
+const Gpu kA100{"1", "A100", gigabytes(40)};
+const Pool kLocal{"local", {{{"here", {4, gigabytes(16), {kT4, kA100}}}}}};
+const Pool kLab{"lab", {{{"a", {2, gigabytes(8), {kT4}}}, {"b", {2, gigabytes(8), {kA100}}}}}};
 
-/// The first `running` jobs have started. Gives for each other its GPUs, or what it waits for.
-std::vector<std::string> place(const std::vector<Resources>& needs, std::size_t running = 0) {
+Pool full_cluster() {
+  const Machine node{8, gigabytes(64), {kT4, kA100}};
+  return {"uni", {.hosts = {{"n1", node, node}, {"n2", node, node}}, .has_scheduler = true}};
+}
+
+std::string outcome_of(const Placement& placement) {
+  if (!placement.seating) return placement.seating.error().message;
+  std::string text = placement.seating->fleet;
+  for (const Seat& seat : placement.seating->seats) {
+    text += " " + (seat.host.empty() ? "?" : seat.host);
+    for (const Gpu& gpu : seat.share.gpus) text += ":" + gpu.model;
+  }
+  return text;
+}
+
+/// The first `running` jobs have started. Gives for each other its seats, or what it waits for.
+std::vector<std::string> place(const std::vector<Pool>& fleets, const std::vector<Resources>& needs,
+                               std::size_t running = 0) {
+  const Catalog catalog = must(Catalog::built_in());
   std::vector<Job> jobs(needs.size());
   std::vector<const Job*> queue;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     jobs[i].spec.resources = needs[i];
-    if (i < running) begin_attempt(jobs[i], "", must(share_of(kMachine, needs[i])), {});
     queue.push_back(&jobs[i]);
+    if (i >= running) continue;
+    const Seating seating = must(place_jobs(fleets, queue, catalog).back().seating);
+    begin_attempt(jobs[i], seating.fleet, seating.seats, {});
   }
-  std::vector<std::string> results;
-  for (const auto& [job, share] : place_jobs(kMachine, queue)) {
-    std::string text = share ? "starts" : share.error().message;
-    for (const Gpu& gpu : share.value_or(Machine{}).gpus) text += " on " + gpu.device;
-    results.push_back(text);
-  }
-  return results;
+  std::vector<std::string> outcomes;
+  std::ranges::transform(place_jobs(fleets, queue, catalog), std::back_inserter(outcomes),
+                         outcome_of);
+  return outcomes;
 }
 
 TEST(Queue, NoTwoJobsShareAGpu) {
-  EXPECT_THAT(place({{.gpus = 1, .gpu_memory = gigabytes(30)}, {.gpus = 1}, {.gpus = 1}}),
-              ElementsAre("starts on 1", "starts on 0", "1 GPU"));
+  EXPECT_THAT(place({kLocal}, {{.gpus = 1, .gpu_memory = gigabytes(30)}, {.gpus = 1}, {.gpus = 1}}),
+              ElementsAre("local here:A100", "local here:T4", "1 GPU"));
 }
 
 TEST(Queue, MemoryIsCounted) {
-  EXPECT_THAT(place({{.memory = gigabytes(10)}, {.memory = gigabytes(10)}}, 1),
+  EXPECT_THAT(place({kLocal}, {{.memory = gigabytes(10)}, {.memory = gigabytes(10)}}, 1),
               ElementsAre("10 GB of memory"));
 }
 
 TEST(Queue, SmallJobsDoNotStarveALargeOne) {
-  EXPECT_THAT(place({{.cpus = 1}, {.cpus = 4}, {.cpus = 1}}, 1), ElementsAre("4 CPUs", "1 CPU"));
+  EXPECT_THAT(place({kLocal}, {{.cpus = 1}, {.cpus = 4}, {.cpus = 1}}, 1),
+              ElementsAre("4 CPUs", "1 CPU"));
+  EXPECT_THAT(place({kLab}, {{.cpus = 1}, {.cpus = 2, .nodes = 2}, {.cpus = 1}}, 1),
+              ElementsAre("2 nodes with 2 CPUs each on lab", "1 CPU on lab"));
 }
 
 TEST(Queue, AJobThatWaitsForGpusDoesNotHoldUpOneThatNeedsNone) {
-  EXPECT_THAT(place({{.gpus = 1}, {.gpus = 2}, {.cpus = 1}}, 1), ElementsAre("2 GPUs", "starts"));
+  EXPECT_THAT(place({kLocal}, {{.gpus = 1}, {.gpus = 2}, {.cpus = 1}}, 1),
+              ElementsAre("2 GPUs", "local here"));
+}
+
+TEST(Queue, AJobThatWaitsForAStrangerHoldsUpNobody) {
+  Pool shared = kLocal;
+  shared.capacity.hosts[0].taken.gpus = {kA100};
+  EXPECT_THAT(place({shared}, {{.gpus = 2}, {.gpus = 1}}), ElementsAre("2 GPUs", "local here:T4"));
+}
+
+TEST(Queue, TheFastestMachineIsChosenAndTheEarlierOfEquals) {
+  EXPECT_THAT(place({kLocal, kLab}, {{.gpus = 1}, {.gpus = 1}, {.gpus = 1}}),
+              ElementsAre("local here:A100", "lab b:A100", "local here:T4"));
+  EXPECT_THAT(place({kLocal, kLab}, {{.cpus = 1}, {.cpus = 1, .fleet = "lab"}}),
+              ElementsAre("local here", "lab a"));
+}
+
+TEST(Queue, ARangeOfNodesGoesOnWithoutAHostInTrouble) {
+  Pool lab = kLab;
+  EXPECT_THAT(place({lab}, {{.most_nodes = 3}}), ElementsAre("lab a b"));
+  lab.capacity.hosts[0].trouble = "down";
+  EXPECT_THAT(place({lab}, {{.most_nodes = 3}, {.nodes = 2}}),
+              ElementsAre("lab b", "2 nodes on lab (a: down)"));
+}
+
+TEST(Queue, AClustersQueueIsTheLastResort) {
+  EXPECT_THAT(place({full_cluster(), kLocal}, {{.gpus = 2}, {.gpus = 2}, {.gpus = 1, .nodes = 2}}),
+              ElementsAre("local here:A100:T4", "uni ?:A100:T4", "uni ?:A100 ?:A100"));
+}
+
+TEST(Queue, WhatCanNeverFitIsRefused) {
+  const auto fits = [](const Pool& fleet, Resources needs) {
+    return check_fits({fleet}, {.spec = {.resources = std::move(needs)}}, {});
+  };
+  EXPECT_THAT(error_of(fits(kLab, {.nodes = 3})),
+              HasSubstr("3 nodes, and the lab fleet is 2 mach"));
+  Pool cluster = full_cluster();
+  EXPECT_TRUE(fits(cluster, {.gpus = 2, .nodes = 2}));
+  EXPECT_FALSE(fits(cluster, {.gpus = 4, .fleet = "uni"}));
+  cluster.capacity.is_open_ended = true;
+  EXPECT_TRUE(fits(cluster, {.gpus = 4, .fleet = "uni"}));
+  EXPECT_FALSE(fits(cluster, {.gpus = 4}));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "control/fleets.h"
 #include "tracking/log_store.h"
 #include "tracking/metric_store.h"
 
@@ -23,7 +24,7 @@ constexpr const char* kJobTablesV1 = R"(
 
 /// Step N leads from version N to N + 1. Never change one that has been released: add another.
 std::vector<std::string> migrations() {
-  return {std::string(kJobTablesV1) + kLogTablesV1 + kMetricTablesV1};
+  return {std::string(kJobTablesV1) + kLogTablesV1 + kMetricTablesV1, kFleetTablesV2};
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ struct Membership {
   int rank = 0;
   int nodes = 1;
   std::string host;                           ///< What to call this node. May be empty.
+  std::vector<std::string> hosts;             ///< Likewise for all, by rank.
   std::vector<std::string> leader_addresses;  ///< Addresses or names to try, the best first.
   std::string key;                            ///< A secret that only this attempt's nodes have.
 };

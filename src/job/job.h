@@ -51,7 +51,8 @@ TUPPENCE_HAS_JSON(Seat);
 struct Attempt {
   int number = 0;
   std::string fleet;
-  std::vector<Seat> seats;  ///< By the rank of the node.
+  std::vector<Seat> seats;         ///< By the rank of the node.
+  std::vector<std::string> hosts;  ///< Likewise, once they are known.
   Time started_at;
   std::optional<Time> began_at;  ///< After any wait in a cluster's queue.
   std::optional<Time> running_at;
@@ -69,7 +70,7 @@ struct Job {
   JobId id;
   JobSpec spec;
   Digest snapshot;
-  std::string place;  ///< The URI of its own folder in a store, if it has one.
+  std::string place;                    ///< The URI of its own folder in a store, if it has one.
   std::optional<Duration> profile_for;  ///< If set, the job only times its script, for this long.
   Time submitted_at;
 

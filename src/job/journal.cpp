@@ -69,6 +69,7 @@ Result<DecodedRecords> decode_records(std::string_view bytes) {
       Event event = TRY(kDecoders[type](body.substr(kPayloadAt)));
       decoded.records.push_back(
           {Time(Duration(number_at<std::int64_t>(body, kTimeAt))), std::move(event)});
+      decoded.last_begins_at = decoded.bytes;
     }
     decoded.bytes += kFrameBytes + size;
     bytes.remove_prefix(kFrameBytes + size);

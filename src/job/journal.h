@@ -19,6 +19,7 @@ std::string encode_record(const Record& record);
 struct DecodedRecords {
   std::vector<Record> records;
   std::size_t bytes = 0;  ///< How much they took up. What follows is not whole yet, or damaged.
+  std::size_t last_begins_at = 0;
 };
 
 /// Passes over records of a type that this release does not know, and fails on a newer format.

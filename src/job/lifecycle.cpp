@@ -8,7 +8,8 @@
 namespace tuppence {
 namespace {
 
-/// A job that takes its agent down with it every time would otherwise never end.
+/// A job that takes its agent down with it every time, or outlasts a cluster's time limit and
+/// never saves, would otherwise never end.
 constexpr int kMostFruitlessLosses = 3;
 
 /// That of timeout(1).
@@ -30,7 +31,9 @@ bool has_retries_left(const Job& job) {
 
 bool is_lost_for_good(const Job& job) {
   const auto fruitless = [](const Attempt& attempt) {
-    return ended_as(attempt, Outcome::kLost) && attempt.checkpoints == 0;
+    const bool met_a_time_limit =
+        ended_as(attempt, Outcome::kPreempted) && attempt.ending->exit_code == kTimeoutExitCode;
+    return (ended_as(attempt, Outcome::kLost) || met_a_time_limit) && attempt.checkpoints == 0;
   };
   return std::ssize(job.attempts) >= kMostFruitlessLosses &&
          std::all_of(job.attempts.end() - kMostFruitlessLosses, job.attempts.end(), fruitless);
@@ -39,9 +42,9 @@ bool is_lost_for_good(const Job& job) {
 JobState state_after(const Job& job, Outcome outcome) {
   if (outcome == Outcome::kSucceeded) return JobState::kSucceeded;
   if (outcome == Outcome::kCancelled || is_being_cancelled(job)) return JobState::kCancelled;
-  const bool goes_on = outcome == Outcome::kPreempted ||
-                       (outcome == Outcome::kFailed && has_retries_left(job)) ||
-                       (outcome == Outcome::kLost && !is_lost_for_good(job));
+  const bool goes_on = outcome == Outcome::kFailed
+                           ? has_retries_left(job)
+                           : outcome != Outcome::kTimedOut && !is_lost_for_good(job);
   return goes_on ? JobState::kRecovering : JobState::kFailed;
 }
 
@@ -63,9 +66,14 @@ void end_attempt(Job& job, const Ended& ended, Time time) {
 
 void begin_attempt(Job& job, std::string fleet, std::vector<Seat> seats, Time now) {
   job.state = JobState::kStarting;
+  std::vector<std::string> hosts;
+  for (const Seat& seat : seats) {
+    if (!seat.host.empty()) hosts.push_back(seat.host);
+  }
   job.attempts.push_back({.number = static_cast<int>(job.attempts.size()) + 1,
                           .fleet = std::move(fleet),
                           .seats = std::move(seats),
+                          .hosts = std::move(hosts),
                           .started_at = now});
 }
 

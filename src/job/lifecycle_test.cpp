@@ -9,6 +9,7 @@ using namespace std::chrono_literals;
 
 void run_attempt(Job& job, Outcome outcome, std::optional<int> exit_code = {}) {
   begin_attempt(job, "local", {}, Time(0s));
+  apply_record(job, {Time(0s), Began{}});
   apply_record(job, {Time(1s), Running{}});
   apply_record(job, {Time(10s), Ended{outcome, exit_code, "why"}});
 }
@@ -29,6 +30,12 @@ TEST(Lifecycle, PreemptionsDoNotUseUpRetries) {
 TEST(Lifecycle, AJobThatIsLostAgainAndAgainGivesUp) {
   Job job;
   for (int i = 0; i < 3; ++i) run_attempt(job, Outcome::kLost);
+  EXPECT_EQ(job.state, JobState::kFailed);
+}
+
+TEST(Lifecycle, AJobThatNeverSavesWithinAClustersTimeLimitGivesUp) {
+  Job job;
+  for (int i = 0; i < 3; ++i) run_attempt(job, Outcome::kPreempted, 124);
   EXPECT_EQ(job.state, JobState::kFailed);
 }
 

@@ -24,16 +24,27 @@ Result<fs::path> place_in(const fs::path& folder, const std::string& path) {
   return bad_input("the snapshot's path '{}' leads out of its folder", path);
 }
 
+Result<Snapshot> read_snapshot(const Store& store, const Digest& digest) {
+  const std::string text = TRY(get_content(store, digest));
+  return at("the snapshot", decode_stored<Snapshot>(text, kSnapshotFormat));
+}
+
 }  // namespace
 
 std::string encode_snapshot(const Snapshot& snapshot) {
   return encode_stored(snapshot, kSnapshotFormat);
 }
 
-Result<> restore_snapshot(const Store& store, const Digest& digest, const fs::path& folder) {
-  const std::string text = TRY(get_content(store, digest));
-  const auto snapshot = TRY(at("the snapshot", decode_stored<Snapshot>(text, kSnapshotFormat)));
+Result<std::vector<Digest>> snapshot_objects(const Store& store, const Digest& digest) {
+  std::vector<Digest> digests{digest};
+  for (const SnapshotFile& file : TRY(read_snapshot(store, digest)).files) {
+    digests.push_back(file.content);
+  }
+  return digests;
+}
 
+Result<> restore_snapshot(const Store& store, const Digest& digest, const fs::path& folder) {
+  const Snapshot snapshot = TRY(read_snapshot(store, digest));
   TRY(make_folder(folder));
   const fs::path root = resolve_path(folder);
   for (const std::string& path : snapshot.folders) TRY(make_folder(TRY(place_in(root, path))));

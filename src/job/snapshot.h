@@ -31,6 +31,9 @@ struct Snapshot {
 
 std::string encode_snapshot(const Snapshot& snapshot);
 
+/// The digests of all that `restore_snapshot` reads, its own included.
+Result<std::vector<Digest>> snapshot_objects(const Store& store, const Digest& digest);
+
 /// Recreates the snapshot of this digest in an empty folder, and writes nowhere outside it.
 Result<> restore_snapshot(const Store& store, const Digest& digest, const fs::path& folder);
 

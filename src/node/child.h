@@ -2,10 +2,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/file.h"
 #include "base/host.h"
 #include "net/stream.h"
 
@@ -15,6 +17,9 @@ struct Program {
   std::vector<std::string> words;  ///< The first is looked up in the PATH of `environment`.
   Environment environment;         ///< All that it gets.
 };
+
+/// As a shell would find it.
+std::optional<fs::path> find_program(const std::string& name, const Environment& environment);
 
 /// Its standard input and output. Once it has exited, a read fails with the end of what it wrote on
 /// standard error. Destroying the stream ends it.

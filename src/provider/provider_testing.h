@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "provider/provider.h"
@@ -18,11 +19,14 @@ struct FakeAgent {
   void write(const Event& event);
 };
 
+/// One host with two CPUs.
 class FakeProvider final : public Provider {
  public:
-  [[nodiscard]] std::string fleet() const override { return "fake"; }
-  [[nodiscard]] Machine machine() const override { return {.cpus = 2}; }
-  Result<> launch(const Assignment& assignment) override;
+  [[nodiscard]] Capacity capacity() const override;
+  void refresh() override {}
+  [[nodiscard]] bool is_refreshing() const override { return false; }
+  Result<> launch(const Assignment& assignment, const std::vector<Seat>& seats) override;
+  void follow(AttemptId attempt, const std::vector<Seat>& seats) override;
   Result<Observation> observe(AttemptId attempt, std::uint64_t journal_offset) override;
   Result<> order(AttemptId attempt, const StopOrder& order) override;
   Result<> terminate(AttemptId attempt) override;
@@ -30,6 +34,8 @@ class FakeProvider final : public Provider {
 
   std::map<AttemptId, FakeAgent> agents;
   std::map<AttemptId, int> launches;
+  std::set<AttemptId> followed;  ///< What a real provider forgets with its server.
+  bool is_cut_off = false;       ///< For long enough that its attempts are overdue.
 };
 
 }  // namespace tuppence

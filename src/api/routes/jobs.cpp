@@ -14,7 +14,12 @@ namespace {
 Result<JobView> full_view(const Call& call, const Job& job) {
   JobView view = view_of(job);
   view.latest = TRY(MetricStore(call.services.database).latest(job.id));
-  if (view.reason.empty()) view.reason = call.services.controller.waiting_reason(job.id);
+  const Standing standing = call.services.controller.standing(job.id);
+  if (view.reason.empty()) view.reason = standing.reason;
+  if (standing.is_pending) {
+    view.state = job.attempts.size() == 1 ? JobState::kQueued : JobState::kRecovering;
+  }
+  view.stalled = standing.is_stalled;
   return view;
 }
 

@@ -1,20 +1,15 @@
-// What the planner needs from the server: the user's machines, and measured speeds.
+// What the planner needs from the server: measured speeds.
 
 #include "api/responses.h"
 #include "api/route.h"
-#include "api/views.h"
 #include "base/json.h"
 
 namespace tuppence {
 namespace {
 
-Result<HttpResponse> list_fleets(const Call& call) {
-  const Provider& provider = call.services.provider;
-  return json_response(std::vector{FleetView{provider.fleet(), provider.machine()}});
-}
-
 Result<HttpResponse> measure_job(const Call& call) {
-  return json_response(measure(TRY(call.job()), call.services.provider.machine()));
+  const Job job = TRY(call.job());
+  return json_response(measure(job, call.services.fleets.machine_of(job)));
 }
 
 Result<HttpResponse> measure_workload(const Call& call) {
@@ -26,7 +21,6 @@ Result<HttpResponse> measure_workload(const Call& call) {
 
 std::vector<Route> planning_routes() {
   return {
-      {"GET", "fleets", list_fleets},
       {"GET", "jobs/*/measurement", measure_job},
       {"GET", "workloads/*/measurement", measure_workload},
   };

@@ -44,13 +44,15 @@ Result<JobFolder> folder_of(const Call& call) {
 template <Results kWhich>
 Result<HttpResponse> list_results(const Call& call) {
   std::vector<OutputView> views;
-  for (const auto& [path, file] : TRY(TRY(folder_of(call)).files(kWhich))) {
+  const JobFolder folder = TRY(folder_of(call));
+  for (const auto& [path, file] : TRY(folder.files(kWhich))) {
     std::error_code error;
     const fs::perms permissions = fs::status(file, error).permissions();
     views.push_back({path,
                      percent_encode(path),
                      {fs::file_size(file, error)},
-                     (permissions & fs::perms::owner_exec) != fs::perms::none});
+                     (permissions & fs::perms::owner_exec) != fs::perms::none,
+                     folder.attempt_that_made(file)});
   }
   return json_response(views);
 }

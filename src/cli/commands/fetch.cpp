@@ -36,9 +36,10 @@ struct Fetched {
   Bytes total;
 };
 
-Result<Fetched> fetch_from_server(Client& client, JobId id, Results which, const fs::path& folder) {
+Result<Fetched> fetch_from_server(Client& client, JobId id, Results which,
+                                  const std::vector<OutputView>& outputs, const fs::path& folder) {
   Fetched fetched;
-  for (const OutputView& output : TRY(client.files(id, which))) {
+  for (const OutputView& output : outputs) {
     TRY(fetch_file(client, id, which, output, folder));
     fetched.total += output.bytes;
     fetched.paths.push_back(output.path);
@@ -73,17 +74,28 @@ Result<Fetched> fetch_from_store(const std::string& place, Results which, const 
   return fetched;
 }
 
+/// What an attempt on another machine makes goes to the store alone, as long as that works.
+bool store_may_have_newer(const JobView& job, const std::vector<OutputView>& on_server) {
+  if (on_server.empty()) return true;
+  const int newest = std::ranges::max(on_server, {}, &OutputView::attempt).attempt;
+  return std::ranges::any_of(job.attempts, [&](const AttemptView& attempt) {
+    return attempt.number > newest && attempt.fleet != kLocalFleet;
+  });
+}
+
 Result<Reply> fetch(const Arguments& arguments) {
   const JobId id = TRY(arguments.job_id());
   const fs::path folder = arguments.text("DIR");
   Client client = TRY(connect_to_server());
   const JobView job = TRY(client.job(id));
   const Results which = arguments.has("--checkpoint") ? Results::kCheckpoint : Results::kOutputs;
-  Fetched fetched = TRY(fetch_from_server(client, id, which, folder));
-  if (fetched.paths.empty() && job.store) {
+  const std::vector<OutputView> on_server = TRY(client.files(id, which));
+  Fetched fetched;
+  if (job.store && store_may_have_newer(job, on_server)) {
     adopt_store_settings(TRY(client.store_settings(id)));
     fetched = TRY(fetch_from_store(*job.store, which, folder));
   }
+  if (fetched.paths.empty()) fetched = TRY(fetch_from_server(client, id, which, on_server, folder));
   const auto& [paths, total] = fetched;
   if (paths.empty() && which == Results::kCheckpoint)
     return conflict("job {} has no checkpoint", to_string(id));

@@ -2,6 +2,8 @@
 
 #include "planner/plan.h"
 
+#include <set>
+
 #include "base/json.h"
 #include "base/text.h"
 #include "cli/commands.h"
@@ -58,8 +60,14 @@ std::string plans_text(const Plans& plans, const Measurement& measured) {
 
 Result<Catalog> catalog_with_own_machines(Client& client) {
   Catalog catalog = TRY(Catalog::built_in());
-  for (const auto& [name, machine] : TRY(client.fleets())) {
-    catalog.offers.push_back({.instance_type = name, .machine = machine, .fleet = name});
+  for (const FleetView& fleet : TRY(client.fleets())) {
+    std::set<std::string> kinds;
+    for (const HostView& host : fleet.hosts) {
+      if (!kinds.insert(to_string(host.machine)).second) continue;
+      const std::string name = fleet.hosts.size() == 1 ? fleet.name : fleet.name + "/" + host.name;
+      catalog.offers.push_back(
+          {.instance_type = name, .machine = host.machine, .fleet = fleet.name});
+    }
   }
   return catalog;
 }

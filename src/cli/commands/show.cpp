@@ -1,6 +1,7 @@
 // tuppence show
 
 #include "base/json.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/connection.h"
 #include "cli/job_text.h"
@@ -34,10 +35,11 @@ std::string facts_text(const JobView& job, Time now) {
 std::string attempts_text(const JobView& job, Time now) {
   if (job.attempts.empty()) return "";
   std::vector<std::vector<std::string>> rows{
-      {"ATTEMPT", "FLEET", "FROM", "TIME", "CHECKPOINTS", "OUTCOME", "REASON"}};
+      {"ATTEMPT", "FLEET", "HOSTS", "FROM", "TIME", "CHECKPOINTS", "OUTCOME", "REASON"}};
   for (const AttemptView& attempt : job.attempts) {
     const std::string outcome(attempt.outcome ? kOutcomeNames.of(*attempt.outcome) : "under way");
     rows.push_back({std::to_string(attempt.number), attempt.fleet,
+                    one_line(join(attempt.hosts, ","), 40),
                     attempt.resumed ? "a checkpoint" : "the start",
                     to_string(attempt.ended_at.value_or(now) - attempt.started_at),
                     std::to_string(attempt.checkpoints), outcome,

@@ -1,60 +1,37 @@
 #include "provider/local/local_provider.h"
 
-#include <csignal>
-
-#include <fcntl.h>
-
 #include "base/folder.h"
-#include "base/process.h"
-#include "base/process_tree.h"
 #include "base/text.h"
-#include "job/journal.h"
+#include "node/this_machine.h"
 
 namespace tuppence {
 
-Result<> LocalProvider::launch(const Assignment& assignment) {
-  const AttemptFolder folder = folder_of(assignment.attempt);
-  if (path_exists(folder.journal())) return {};
-  TRY(make_folder(folder.path));
-  TRY(folder.write_assignment(assignment));
+Capacity local_capacity() {
+  return {{{.name = "localhost",
+            .machine = this_machine(),
+            .runs_images = !container_program(current_environment()).empty()}}};
+}
 
-  // The agent inherits the lock, so there is no moment at which it is starting but looks dead.
-  const File journal = TRY(File::open(folder.journal(), O_WRONLY | O_CREAT | O_EXCL | O_APPEND));
-  TRY(journal.try_lock());
-  return spawn_detached({.program = executable_,
-                         .arguments = {"tuppence", "agent", folder.path},
-                         .environment = Environment{{kAgentSocketVariable, folder.socket()}},
-                         .folder = "/",
-                         .keep = &journal});
+Result<> LocalProvider::launch(const Assignment& assignment, const std::vector<Seat>& /*seats*/) {
+  const AgentHandle agent = agent_of(assignment.attempt);
+  if (agent.was_started()) return {};
+  TRY(make_folder(agent.folder.path));
+  TRY(agent.folder.write_assignment(assignment));
+  return agent.start({});
 }
 
 Result<Observation> LocalProvider::observe(AttemptId attempt, std::uint64_t journal_offset) {
-  const fs::path path = folder_of(attempt).journal();
-  if (!path_exists(path)) return Observation{};
-  Observation seen{.presence = TRY(is_locked(path)) ? Presence::kAlive : Presence::kGone};
-
-  const File journal = TRY(File::open(path, O_RDONLY));
-  const std::uint64_t size = std::max(TRY(journal.size()), journal_offset);
-  seen.journal.resize(std::min<std::uint64_t>(size - journal_offset, kLargestRecord));
-  TRY(journal.read_at(journal_offset, seen.journal));
+  const AgentHandle agent = agent_of(attempt);
+  if (!agent.was_started()) {
+    return Observation{journal_offset == 0 ? Presence::kUnknown : Presence::kGone};
+  }
+  Observation seen{TRY(agent.is_alive()) ? Presence::kAlive : Presence::kGone};
+  seen.journal = TRY(agent.read_journal(journal_offset));
   return seen;
 }
 
 Result<> LocalProvider::order(AttemptId attempt, const StopOrder& order) {
-  const AttemptFolder folder = folder_of(attempt);
-  if (TRY(folder.read_order()) == order) return {};
-  return folder.write_order(order);
-}
-
-Result<> LocalProvider::terminate(AttemptId attempt) {
-  const AttemptFolder folder = folder_of(attempt);
-  // An agent removes its assignment once it has ended its processes. If it was killed first, they
-  // can still be known by the variable that they inherited.
-  if (path_exists(folder.assignment())) {
-    const auto mark = fmt::format("{}={}", kAgentSocketVariable, folder.socket().native());
-    for (const pid_t pid : processes_with_variable(mark)) ::kill(pid, SIGKILL);
-  }
-  return remove_tree(folder.path);
+  return agent_of(attempt).order(order);
 }
 
 Result<std::vector<AttemptId>> LocalProvider::attempts() {
@@ -69,8 +46,8 @@ Result<std::vector<AttemptId>> LocalProvider::attempts() {
   return found;
 }
 
-AttemptFolder LocalProvider::folder_of(AttemptId attempt) const {
-  return {root_ / fmt::format("{}-{}", to_string(attempt.job), attempt.number)};
+AgentHandle LocalProvider::agent_of(AttemptId attempt) const {
+  return {{root_ / fmt::format("{}-{}", to_string(attempt.job), attempt.number)}};
 }
 
 }  // namespace tuppence

@@ -1,36 +1,35 @@
-// The fleet that is this computer. Each attempt has a folder and a detached agent, which holds a
-// lock on its journal for as long as it lives. So attempts outlive the server, and the next server
-// finds them by looking, with no process ids to go stale.
+// The fleet that is this computer. Each attempt has a folder, and an agent that outlives the
+// server.
 #pragma once
 
 #include <utility>
 
+#include "node/agent_handle.h"
 #include "provider/provider.h"
 
 namespace tuppence {
 
-inline constexpr const char* kLocalFleet = "local";
+Capacity local_capacity();
 
 class LocalProvider final : public Provider {
  public:
-  /// `executable` is run as `tuppence agent FOLDER`.
-  LocalProvider(fs::path root, Machine machine, std::string executable)
-      : root_(std::move(root)), machine_(std::move(machine)), executable_(std::move(executable)) {}
+  explicit LocalProvider(fs::path root) : root_(std::move(root)) {}
 
-  [[nodiscard]] std::string fleet() const override { return kLocalFleet; }
-  [[nodiscard]] Machine machine() const override { return machine_; }
-  Result<> launch(const Assignment& assignment) override;
+  [[nodiscard]] Capacity capacity() const override { return capacity_; }
+  void refresh() override {}
+  [[nodiscard]] bool is_refreshing() const override { return false; }
+  Result<> launch(const Assignment& assignment, const std::vector<Seat>& seats) override;
+  void follow(AttemptId /*attempt*/, const std::vector<Seat>& /*seats*/) override {}
   Result<Observation> observe(AttemptId attempt, std::uint64_t journal_offset) override;
   Result<> order(AttemptId attempt, const StopOrder& order) override;
-  Result<> terminate(AttemptId attempt) override;
+  Result<> terminate(AttemptId attempt) override { return agent_of(attempt).end(); }
   Result<std::vector<AttemptId>> attempts() override;
 
  private:
-  [[nodiscard]] AttemptFolder folder_of(AttemptId attempt) const;
+  [[nodiscard]] AgentHandle agent_of(AttemptId attempt) const;
 
   fs::path root_;
-  Machine machine_;
-  std::string executable_;
+  Capacity capacity_ = local_capacity();
 };
 
 }  // namespace tuppence

@@ -9,18 +9,10 @@
 #include <vector>
 
 #include "provider/fleet_kind.h"
+#include "provider/remote/attempt_names.h"
 #include "provider/remote/site.h"
 
 namespace tuppence {
-
-/// "OWNER-JOB-ATTEMPT": lower-case letters, digits and hyphens.
-std::string attempt_name(const std::string& owner, AttemptId attempt);
-
-/// Nothing if it is another owner's. More may follow after a hyphen.
-std::optional<AttemptId> attempt_named(const std::string& owner, std::string_view name);
-
-/// The AttemptFolder of one node, relative to the site's root: "attempts/OWNER-JOB-ATTEMPT-RANK".
-std::string attempt_folder(const std::string& owner, AttemptId attempt, int rank);
 
 /// What to ask the scheduler for. It holds no secret.
 struct Demand {
@@ -70,8 +62,11 @@ struct ClusterTraits {
 
   Duration poll_while_changing = std::chrono::milliseconds(250);  ///< Just after a request.
   Duration poll_interval = std::chrono::seconds(2);
-  Duration survey_interval = std::chrono::seconds(2);  ///< The least between two surveys.
+  Duration survey_interval = std::chrono::seconds(2);       ///< The least between two surveys.
   Duration look_interval = std::chrono::milliseconds(100);  ///< At a running attempt's journal.
+
+  /// Where looks are dear, the interval grows to this, as a hundredth of the attempt's age.
+  Duration longest_look_interval{};
 };
 
 /// Calls block, within their patience. `open_shell` is called from any thread, and the others from

@@ -48,6 +48,7 @@ class Site {
   [[nodiscard]] std::optional<Error> outage() const;
 
  private:
+  std::unique_lock<std::mutex> await_turn();
   Result<> connect();
   Error note_outage(Error error);
 
@@ -60,10 +61,10 @@ class Site {
   std::mutex turn_;
   std::optional<Line> line_;
   SitePaths paths_;
+  Instant failed_at_;
 
   mutable std::mutex outage_mutex_;
   std::optional<Error> outage_;
-  Instant failed_at_;
 };
 
 }  // namespace tuppence

@@ -1,0 +1,117 @@
+// tuppence fleet add
+
+#include <algorithm>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/connection.h"
+#include "cli/findings.h"
+#include "cli/inherited.h"
+#include "job/job_values.h"
+#include "store/store.h"
+
+namespace tuppence {
+namespace {
+
+using Kind = Parameter::Kind;
+using Takes = FleetOption::Takes;
+
+std::string option_of(const FleetKind& kind) { return fmt::format("--{}", kind.name); }
+
+bool takes(const FleetKind& kind, std::string_view option) {
+  return std::ranges::count(kind.options, option, &FleetOption::name) > 0;
+}
+
+Result<const FleetKind*> chosen_kind(const Arguments& arguments) {
+  const auto kinds = fleet_kinds();
+  const auto chosen = std::ranges::find_if(
+      kinds, [&](const FleetKind& kind) { return arguments.has(option_of(kind)); });
+  std::vector<std::string> choices;
+  for (const FleetKind& kind : kinds) {
+    choices.push_back(option_of(kind));
+    for (const FleetOption& option : kind.options) {
+      if (chosen == kinds.end() || !arguments.has(option.name) || takes(*chosen, option.name))
+        continue;
+      return bad_input("{} does not go with {}", option.name, option_of(*chosen));
+    }
+  }
+  if (chosen != kinds.end()) return &*chosen;
+  return bad_input("the kind of fleet is not given")
+      .with_remedy("Add one of {}.", join(choices, ", "));
+}
+
+Result<Fleet> fleet_in(const Arguments& arguments) {
+  const FleetKind& kind = *TRY(chosen_kind(arguments));
+  Fleet fleet{.name = arguments.text("NAME"),
+              .kind = std::string(kind.name),
+              .store = arguments.text("--store"),
+              .folder = arguments.text("--folder"),
+              .environment = fleet_environment(kind, TRY(Home::locate()), current_environment())};
+  TRY(check_fleet_name(fleet.name));
+  if (!fleet.store.empty()) fleet.store = TRY(at("--store", open_store(fleet.store)))->uri();
+  if (fleet.folder.starts_with("~/")) fleet.folder.erase(0, 2);
+  fleet.lost_after =
+      TRY(arguments.parsed("--lost-after", parse_time_limit)).value_or(fleet.lost_after);
+
+  for (const FleetOption& option : kind.options) {
+    if (!arguments.has(option.name)) continue;
+    auto& values = fleet.options[std::string(option.name)] = arguments.all(option.name);
+    if (option.takes == Takes::kPath) values = {fs::absolute(values.back()).lexically_normal()};
+  }
+  if (kind.settle != nullptr) TRY(kind.settle(fleet));
+  return fleet;
+}
+
+Error refusal(const Fleet& fleet, const std::vector<Finding>& findings) {
+  std::vector<std::string> problems;
+  std::vector<std::string> remedies;
+  for (const Finding& finding : findings) {
+    if (!is_broken(finding)) continue;
+    problems.push_back(finding.subject + ": " + finding.message);
+    if (!contains(remedies, finding.remedy)) remedies.push_back(finding.remedy);
+  }
+  return failure("the fleet {} was not added: {}", fleet.name, join(problems, "; "))
+      .with_remedy("{}", trim(join(remedies, "\n")));
+}
+
+Result<Reply> add(const Arguments& arguments) {
+  const Fleet fleet = TRY(fleet_in(arguments));
+  Client client = TRY(connect_to_server());
+  // With a name that is taken, the server's refusal comes before the slow check.
+  Checkup checkup;
+  if (!client.fleet_settings(fleet.name)) checkup = TRY(examine_fleet(fleet));
+  if (std::ranges::any_of(checkup.findings, is_broken)) return refusal(fleet, checkup.findings);
+
+  Json json = TRY(client.add_fleet({fleet, checkup.capacity}));
+  json["findings"] = findings_json(fleet.name, checkup.findings);
+  return Reply{dump_json(json),
+               fmt::format("Added the fleet {0}.\n{1}Run on it with: tuppence run --fleet {0}\n",
+                           fleet.name, findings_text(checkup.findings))};
+}
+
+Kind kind_for(Takes takes) {
+  if (takes == Takes::kNothing) return Kind::kFlag;
+  return takes == Takes::kValues ? Kind::kList : Kind::kOptional;
+}
+
+}  // namespace
+
+Command fleet_add_command() {
+  std::vector<Parameter> parameters{
+      {Kind::kRequired, "NAME", "What to call it"},
+      {Kind::kOptional, "--store", "Where checkpoints go, for jobs that name no store", "URI"},
+      {Kind::kOptional, "--folder", "Where on the nodes to keep code, data and running jobs",
+       "DIR"},
+      {Kind::kOptional, "--lost-after", "Move a job that is out of reach this long (default: 1m)",
+       "TIME"}};
+  for (const FleetKind& kind : fleet_kinds()) {
+    for (const auto& [takes, name, help, placeholder] : kind.options) {
+      if (std::ranges::count(parameters, name, &Parameter::name) > 0) continue;
+      parameters.push_back({kind_for(takes), name, help, placeholder});
+    }
+  }
+  return {"fleet add", "Add SSH hosts, or a Slurm, Kubernetes or Ray cluster", parameters, add};
+}
+
+}  // namespace tuppence

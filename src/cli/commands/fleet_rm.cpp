@@ -1,0 +1,22 @@
+// tuppence fleet rm
+
+#include "base/json.h"
+#include "cli/commands.h"
+#include "cli/connection.h"
+
+namespace tuppence {
+namespace {
+
+Result<Reply> remove(const Arguments& arguments) {
+  const FleetView fleet = TRY(TRY(connect_to_server()).remove_fleet(arguments.text("NAME")));
+  return Reply{dump_json(fleet), fmt::format("Removed the fleet {}.\n", fleet.name)};
+}
+
+}  // namespace
+
+Command fleet_rm_command() {
+  return {
+      "fleet rm", "Forget a fleet", {{Parameter::Kind::kRequired, "NAME", "The fleet"}}, remove};
+}
+
+}  // namespace tuppence

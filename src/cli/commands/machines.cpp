@@ -1,0 +1,52 @@
+// tuppence machines
+
+#include <algorithm>
+#include <thread>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/connection.h"
+#include "cli/terminal.h"
+
+namespace tuppence {
+namespace {
+
+Result<std::vector<FleetView>> fresh_fleets(Client& client) {
+  std::vector<FleetView> fleets = TRY(client.refresh_fleets());
+  while (std::ranges::any_of(fleets, &FleetView::is_refreshing)) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    fleets = TRY(client.fleets());
+  }
+  return fleets;
+}
+
+Result<Reply> machines(const Arguments& /*arguments*/) {
+  Client client = TRY(connect_to_server());
+  std::vector<HostView> hosts;
+  std::vector<std::vector<std::string>> rows{{"FLEET", "NAME", "HAS", "FREE", "JOBS", "NOTE"}};
+  for (const FleetView& fleet : TRY(fresh_fleets(client))) {
+    if (fleet.hosts.empty()) {
+      const std::string note = fleet.trouble.empty() ? "it lists no machines" : fleet.trouble;
+      rows.push_back({fleet.name, "", "", "", "", note});
+    }
+    for (const HostView& host : fleet.hosts) {
+      std::vector<std::string> jobs;
+      jobs.reserve(host.jobs.size());
+      for (const JobId job : host.jobs) jobs.push_back(to_string(job));
+      rows.push_back({fleet.name, host.name, to_string(host.machine),
+                      host.trouble.empty() ? to_string(host.free) : "", join(jobs, ","),
+                      host.trouble});
+      hosts.push_back(host);
+    }
+  }
+  return Reply{dump_json(hosts), format_table(rows)};
+}
+
+}  // namespace
+
+Command machines_command() {
+  return {"machines", "Show every fleet's machines, and what runs on them", {}, machines};
+}
+
+}  // namespace tuppence

@@ -1,0 +1,106 @@
+#include "control/seating.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+
+namespace tuppence {
+namespace {
+
+struct Candidate {
+  Seat seat;
+  bool is_familiar = false;
+  double speed = 0;
+  double room = 0;
+};
+
+/// A GPU that the catalog does not know counts for as many teraflops as it has gigabytes.
+double teraflops_of(const Gpu& gpu, const Catalog& catalog) {
+  const auto spec = catalog.spec_of(gpu);
+  return spec ? spec->fp32_tflops : static_cast<double>(gpu.memory.count) / 1e9;
+}
+
+Result<Candidate> candidate_on(const Host& host, bool has_scheduler, const Job& job,
+                               const Catalog& catalog) {
+  const Resources& needs = job.spec.resources;
+  if (!job.spec.image.empty() && !host.runs_images && !has_scheduler) {
+    return bad_input("Docker or Podman");
+  }
+  Machine machine = host.machine;
+  std::ranges::stable_sort(machine.gpus, std::greater{},
+                           [&](const Gpu& gpu) { return teraflops_of(gpu, catalog); });
+  Machine share = TRY(share_of(machine, needs));
+  // A scheduler holds a job to its CPUs, and one would starve a GPU.
+  if (has_scheduler && !needs.cpus && needs.gpus > 0) {
+    const double per_gpu = host.machine.cpus / static_cast<double>(host.machine.gpus.size());
+    share.cpus = std::max(1.0, std::floor(per_gpu * needs.gpus * 3 / 4));
+  }
+  const bool is_familiar = !job.attempts.empty() && std::ranges::count(job.attempts.back().seats,
+                                                                       host.name, &Seat::host) > 0;
+  const double usable_cpus = needs.cpus || has_scheduler ? share.cpus : machine.cpus;
+  const double speed =
+      needs.gpus == 0 ? usable_cpus : needs.gpus * teraflops_of(share.gpus.back(), catalog);
+  return Candidate{{host.name, std::move(share)}, is_familiar, speed, host.machine.cpus};
+}
+
+/// Within a range, a count that divides the global batch evenly is worth more than a larger one.
+int nodes_to_take(const JobSpec& spec, int available) {
+  const Resources& needs = spec.resources;
+  const int most = std::min(needs.most_nodes.value_or(needs.nodes), available);
+  for (int nodes = most; nodes >= needs.nodes && spec.work.global_batch; --nodes) {
+    if (*spec.work.global_batch % (nodes * std::max(1, needs.gpus)) == 0) return nodes;
+  }
+  return most;
+}
+
+}  // namespace
+
+void Pool::take(const std::vector<Seat>& seats) {
+  for (const Seat& seat : seats) {
+    const auto host = std::ranges::find(capacity.hosts, seat.host, &Host::name);
+    if (host != capacity.hosts.end()) host->machine = without(host->machine, seat.share);
+  }
+}
+
+Result<Seating> seat_job(const Pool& pool, const Job& job, const Catalog& catalog) {
+  std::vector<Candidate> candidates;
+  std::optional<std::string> least_lacking;
+  for (const Host& host : pool.capacity.hosts) {
+    if (!host.trouble.empty()) continue;
+    const auto candidate = candidate_on(host, pool.capacity.has_scheduler, job, catalog);
+    if (candidate) {
+      candidates.push_back(*candidate);
+    } else if (!least_lacking || candidate.error().message.size() < least_lacking->size()) {
+      least_lacking = candidate.error().message;
+    }
+  }
+  const int least = job.spec.resources.nodes;
+  if (std::ssize(candidates) < least) {
+    if (!least_lacking) return bad_input("{}", count_of(least, "node"));
+    if (least == 1) return bad_input("{}", *least_lacking);
+    return bad_input("{} nodes with {} each", least, *least_lacking);
+  }
+
+  std::ranges::stable_sort(candidates, std::greater{}, [](const Candidate& candidate) {
+    return std::tuple(candidate.is_familiar, candidate.speed, candidate.room);
+  });
+  candidates.resize(nodes_to_take(job.spec, static_cast<int>(candidates.size())));
+  Seating seating{pool.fleet};
+  for (const Candidate& candidate : candidates) seating.seats.push_back(candidate.seat);
+  // At every step, all wait for the slowest.
+  seating.speed = std::ranges::min(candidates, {}, &Candidate::speed).speed *
+                  static_cast<double>(candidates.size());
+  return seating;
+}
+
+Seating seat_in_queue(const Pool& pool, const Job& job, const Catalog& catalog) {
+  const Resources& needs = job.spec.resources;
+  Seating seating = seat_job(pool, job, catalog).value_or(Seating{pool.fleet});
+  Machine share{needs.cpus.value_or(1), needs.memory.value_or(Bytes{})};
+  share.gpus.resize(needs.gpus, {"", needs.gpu_model, needs.gpu_memory.value_or(Bytes{})});
+  seating.seats.resize(needs.nodes, {"", share});
+  return seating;
+}
+
+}  // namespace tuppence

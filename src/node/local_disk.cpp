@@ -1,0 +1,144 @@
+#include "node/local_disk.h"
+
+#include <algorithm>
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/folder.h"
+
+namespace tuppence {
+namespace {
+
+using Kind = DiskEntry::Kind;
+
+constexpr std::uint64_t kLargestRead = 1 << 26;
+
+/// Sockets, pipes and devices are passed over.
+Result<> describe_into(std::vector<DiskEntry>& entries, const fs::path& root,
+                       const fs::path& folder) {
+  for (const fs::directory_entry& found : TRY(list_folder(root / folder))) {
+    DiskEntry entry{.path = folder / found.path().filename()};
+    struct stat status{};
+    if (::lstat(found.path().c_str(), &status) != 0) return os_error("inspect", entry.path);
+    if (S_ISREG(status.st_mode)) {
+      entry.size = {static_cast<std::uint64_t>(status.st_size)};
+      entry.executable = (status.st_mode & S_IXUSR) != 0;
+      entry.modified = Time(std::chrono::seconds(status.st_mtim.tv_sec) +
+                            floor<Duration>(std::chrono::nanoseconds(status.st_mtim.tv_nsec)));
+      entries.push_back(entry);
+    } else if (S_ISLNK(status.st_mode)) {
+      std::error_code error;
+      entry.kind = Kind::kLink;
+      entry.target = fs::read_symlink(found.path(), error);
+      if (error) return os_error("read the link", entry.path, error.value());
+      entries.push_back(entry);
+    } else if (S_ISDIR(status.st_mode)) {
+      entry.kind = Kind::kFolder;
+      entries.push_back(entry);
+      TRY(describe_into(entries, root, entry.path));
+    }
+  }
+  return {};
+}
+
+Result<> finish_file(const fs::path& path, const DiskEntry& entry) {
+  std::error_code error;
+  if (entry.executable) fs::permissions(path, fs::perms::owner_exec, fs::perm_options::add, error);
+  if (!error) fs::last_write_time(path, std::chrono::file_clock::from_sys(entry.modified), error);
+  if (error) return os_error("write", path.native(), error.value());
+  return sync_path(path);
+}
+
+Result<> make_link(const fs::path& folder, const DiskEntry& entry) {
+  const fs::path path = folder / entry.path;
+  if (!is_within(resolve_path(path.parent_path()), resolve_path(folder))) {
+    return bad_input("'{}' lies behind a link", entry.path);
+  }
+  TRY(make_folder(path.parent_path()));
+  ::unlink(path.c_str());
+  if (::symlink(entry.target.c_str(), path.c_str()) != 0) return os_error("make", path.native());
+  return {};
+}
+
+}  // namespace
+
+Result<fs::path> LocalDisk::locate(const fs::path& path) const {
+  if (path.empty()) return root_;
+  if (stays_inside(path)) return root_ / path;
+  return bad_input("the path '{}' leads out of {}", path.native(), root_.native());
+}
+
+Result<std::vector<DiskEntry>> LocalDisk::describe(const std::string& folder) {
+  std::vector<DiskEntry> entries;
+  TRY(describe_into(entries, TRY(locate(folder)), {}));
+  return entries;
+}
+
+Result<std::vector<std::string>> LocalDisk::missing(const std::vector<std::string>& paths) {
+  std::vector<std::string> absent;
+  for (const std::string& path : paths) {
+    if (!path_exists(TRY(locate(path)))) absent.push_back(path);
+  }
+  return absent;
+}
+
+Result<std::string> LocalDisk::read(const std::vector<FilePiece>& pieces) {
+  std::string bytes;
+  for (const auto& [path, offset, size] : pieces) {
+    if (size > kLargestRead - bytes.size()) return bad_input("that is too much to read at once");
+    bytes.resize(bytes.size() + size);
+    TRY(TRY(File::open(TRY(locate(path)), O_RDONLY)).read_at(offset, std::span(bytes).last(size)));
+  }
+  return bytes;
+}
+
+Result<> LocalDisk::write(const std::vector<FilePiece>& pieces, std::string_view bytes) {
+  for (const auto& [name, offset, size] : pieces) {
+    if (size > bytes.size()) return bad_input("a piece of {} is cut short", name);
+    const fs::path path = TRY(locate(name));
+    if (offset == 0) {
+      TRY(make_folder(path.parent_path()));
+      ::unlink(path.c_str());
+    }
+    const File file = TRY(File::open(path, O_WRONLY | O_NOFOLLOW | (offset == 0 ? O_CREAT : 0)));
+    ::lseek(file.descriptor(), static_cast<off_t>(offset), SEEK_SET);
+    TRY(file.write(bytes.substr(0, size)));
+    // Or `finish` would wait for gigabytes at once, and look like a broken line.
+    ::sync_file_range(file.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    bytes.remove_prefix(size);
+  }
+  return {};
+}
+
+Result<> LocalDisk::finish(const std::string& folder, const std::vector<DiskEntry>& entries) {
+  const fs::path top = TRY(locate(folder));
+  TRY(make_folder(top));
+  for (const DiskEntry& entry : entries) {
+    const fs::path path = TRY(LocalDisk(top).locate(entry.path));
+    if (entry.kind == Kind::kFile) TRY(finish_file(path, entry));
+    if (entry.kind == Kind::kFolder) TRY(make_folder(path));
+  }
+  for (const DiskEntry& entry : entries) {  // Last, so that nothing is written through one.
+    if (entry.kind == Kind::kLink) TRY(make_link(top, entry));
+  }
+  return sync_path(top);
+}
+
+Result<> LocalDisk::move(const std::string& from, const std::string& to,
+                         const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    const fs::path source = TRY(locate(fs::path(from) / name));
+    const fs::path target = TRY(locate(fs::path(to) / name));
+    if (path_exists(source) || !path_exists(target)) TRY(move_path(source, target));
+  }
+  return names.empty() ? Result<>{} : sync_path(TRY(locate(to)));
+}
+
+Result<> LocalDisk::remove(const std::string& path) {
+  if (path.empty()) return bad_input("the root is not to be removed");
+  return remove_tree(TRY(locate(path)));
+}
+
+}  // namespace tuppence

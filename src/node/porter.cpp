@@ -1,0 +1,140 @@
+#include "node/porter.h"
+
+#include <csignal>
+#include <map>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/folder.h"
+#include "base/process.h"
+#include "node/agent_handle.h"
+#include "node/child.h"
+#include "node/far_disk.h"
+#include "node/local_disk.h"
+#include "node/node_facts.h"
+#include "node/this_machine.h"
+
+namespace tuppence {
+
+TUPPENCE_JSON_FIELDS(PorterRequest, op, folder, paths, assignment, offset, order, has_notice,
+                     is_over);
+TUPPENCE_JSON_FIELDS(Sighting, was_started, is_over, is_finishing, results);
+
+namespace {
+
+/// A link that was cut may never be seen to close. The server calls again if it wants more.
+constexpr Duration kLongestSilence = std::chrono::minutes(30);
+
+/// The newest of each kind of checkpoint, and, at the end, all the rest.
+Result<std::vector<std::string>> results_to_collect(const AttemptFolder& folder, bool is_over) {
+  std::vector<std::string> names;
+  if (path_exists(folder.store_mark()) || !is_folder(folder.results())) return names;
+  const auto add = [&](const fs::path& path) {
+    names.push_back(path.lexically_relative(folder.results()));
+  };
+  for (const char* shelf : {kCheckpointsFolder, kPersistFolder}) {
+    const auto copies = TRY(numbered_entries(folder.results() / shelf));
+    if (!copies.empty()) add(copies.back());
+  }
+  if (!is_over) return names;
+  for (const fs::path& copy : TRY(numbered_entries(folder.results() / kOutputsFolder))) add(copy);
+  for (const fs::directory_entry& entry : TRY(list_folder(folder.results()))) {
+    if (entry.path().filename().native().starts_with("work-")) add(entry.path());
+  }
+  return names;
+}
+
+Result<> assign(const AgentHandle& agent, const Assignment& assignment) {
+  if (agent.was_started()) return {};
+  TRY(make_folder(agent.folder.results()));
+  if (!assignment.place.empty()) TRY(write_file(agent.folder.store_mark(), ""));
+  return agent.folder.write_assignment(assignment);
+}
+
+Result<Telegram> look(const AgentHandle& agent, const PorterRequest& request) {
+  const AttemptFolder& folder = agent.folder;
+  if (!agent.was_started()) return Telegram{Sighting{.is_over = request.is_over.value_or(true)}};
+  if (request.order) TRY(agent.order(*request.order));
+  if (request.has_notice && !path_exists(folder.notice())) TRY(write_file(folder.notice(), ""));
+
+  Sighting seen{.was_started = true, .is_finishing = !path_exists(folder.assignment())};
+  seen.is_over = request.is_over ? *request.is_over : !TRY(agent.is_alive());
+  seen.results = TRY(results_to_collect(folder, seen.is_over));
+  return Telegram{seen, TRY(agent.read_journal(request.offset))};
+}
+
+class Porter {
+ public:
+  explicit Porter(fs::path root) : root_(std::move(root)) {}
+
+  Result<Telegram> answer(const Telegram& telegram) {
+    const auto request = TRY(json_as<PorterRequest>(telegram.head));
+    const AgentHandle agent{{TRY(disk_.locate(request.folder))}};
+    const std::string& op = request.op;
+    const auto nothing = [] { return Telegram{}; };
+    if (op == "look") return look(agent, request);
+    if (op == "hello") return Telegram{Json::array({root_, resolve_path(kThisExecutable)})};
+    if (op == "survey") return Telegram{TRY(survey())};
+    if (op == "sees") return Telegram{std::ranges::all_of(request.paths, path_exists)};
+    if (op == "assign" && request.assignment)
+      return assign(agent, *request.assignment).map(nothing);
+    if (op == "start") return agent.start(current_environment()).map(nothing);
+    if (op == "hold") return hold(agent.folder.path).map(nothing);
+    if (op == "end" && !request.folder.empty()) return end(agent).map(nothing);
+    return answer_for_disk(disk_, telegram);
+  }
+
+ private:
+  Result<NodeFacts> survey() {
+    if (!machine_) machine_ = this_machine();
+    const Environment environment = current_environment();
+    std::error_code error;
+    NodeFacts facts{.machine = *machine_,
+                    .addresses = own_addresses(),
+                    .container_program = container_program(environment),
+                    .has_bash = find_program("bash", environment).has_value(),
+                    .free_space = {fs::space(root_, error).available}};
+    if (!facts.machine.gpus.empty()) facts.busy_gpus = busy_gpus();
+    for (const fs::directory_entry& entry : TRY(list_folder(root_ / kAttemptsOnNode))) {
+      facts.attempts.push_back(entry.path().filename());
+    }
+    return facts;
+  }
+
+  Result<> hold(const fs::path& checkpoint) {
+    const File& lock = held_[checkpoint.parent_path()] = TRY(File::open(checkpoint, O_RDONLY));
+    ::flock(lock.descriptor(), LOCK_SH | LOCK_NB);
+    return {};
+  }
+
+  Result<> end(const AgentHandle& agent) {
+    std::erase_if(held_,
+                  [&](const auto& held) { return is_within(held.first, agent.folder.path); });
+    return agent.end();
+  }
+
+  fs::path root_;
+  LocalDisk disk_{root_};
+  std::optional<Machine> machine_;
+  std::map<fs::path, File> held_;  ///< By shelf.
+};
+
+}  // namespace
+
+Result<> run_porter() {
+  ::prctl(PR_SET_NAME, "tuppence-porter");
+  std::signal(SIGPIPE, SIG_IGN);
+  for (const char* folder : {kAttemptsOnNode, kCodeOnNode, kDatasetsOnNode}) {
+    if (::mkdir(folder, 0700) != 0 && errno != EEXIST) return os_error("make the folder", folder);
+  }
+  Porter porter(resolve_path("."));
+  Line line(stream_over({STDIN_FILENO, "standard input"}, {STDOUT_FILENO, "standard output"}));
+  line.answer([&](const Telegram& request) { return porter.answer(request); }, {kLongestSilence});
+  return {};
+}
+
+}  // namespace tuppence

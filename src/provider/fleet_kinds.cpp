@@ -1,0 +1,22 @@
+// The list of the kinds of fleet.
+
+#include "provider/fleet_kind.h"
+#include "provider/ssh/ssh_kind.h"
+
+namespace tuppence {
+
+std::span<const FleetKind> fleet_kinds() {
+  static const std::vector<FleetKind> kinds{
+      ssh_kind(),  // Last, since other kinds take its option too.
+  };
+  return kinds;
+}
+
+Result<const FleetKind*> find_fleet_kind(std::string_view name) {
+  for (const FleetKind& kind : fleet_kinds()) {
+    if (kind.name == name) return &kind;
+  }
+  return bad_input("this release has no fleets of the kind '{}'", name);
+}
+
+}  // namespace tuppence

@@ -1,0 +1,29 @@
+// What travels between the server's disk and a node's: code, datasets and the last checkpoint on
+// the way out, and checkpoints and outputs on the way back. Calls block, and can be repeated.
+#pragma once
+
+#include <string>
+
+#include "job/assignment.h"
+#include "node/far_disk.h"
+
+namespace tuppence {
+
+/// A node's porter, and one attempt's folder there.
+struct Landing {
+  FarDisk::Ask ask;
+  fs::path root;
+  std::string folder;  ///< Relative to the root.
+};
+
+/// Those of the submitter's variables that mean something on another machine. A store's credentials
+/// go only with a job that uses a store.
+Environment travelling_variables(const Assignment& assignment);
+
+/// Sends what the node lacks, and leaves it the assignment, with its paths as they are there.
+Result<> deliver(Assignment assignment, const Landing& landing);
+
+/// `name` is one of Sighting::results. It appears in `results` whole, or not at all.
+Result<> collect(const Landing& landing, const std::string& name, const fs::path& results);
+
+}  // namespace tuppence

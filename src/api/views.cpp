@@ -10,7 +10,8 @@ TUPPENCE_JSON_FIELDS(JobView, id, name, purpose, state, reason, stalled, exit_co
                      data, store, cost_usd, submitted_at, started_at, ended_at, progress, latest,
                      attempts);
 TUPPENCE_JSON_FIELDS(HostView, fleet, name, machine, free, trouble, jobs);
-TUPPENCE_JSON_FIELDS(FleetView, name, kind, store, machine, hosts, trouble, is_refreshing);
+TUPPENCE_JSON_FIELDS(FleetView, name, kind, store, machine, hosts, trouble, is_refreshing,
+                     is_clearing);
 TUPPENCE_JSON_FIELDS(ServerView, pid, url, version);
 TUPPENCE_JSON_FIELDS(OutputView, path, url_path, bytes, executable, attempt);
 

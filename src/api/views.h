@@ -65,6 +65,7 @@ struct FleetView {
   std::vector<HostView> hosts;
   std::string trouble;
   bool is_refreshing = false;
+  bool is_clearing = false;  ///< It is freeing the machines of an attempt that has ended.
 };
 
 struct ServerView {

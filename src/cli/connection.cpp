@@ -1,5 +1,6 @@
 #include "cli/connection.h"
 
+#include <algorithm>
 #include <thread>
 
 #include <fcntl.h>
@@ -14,6 +15,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration kLongestStart = 60s;
+constexpr Duration kLongestClearing = 10s;
 
 /// What the server wrote in its log before it gave up.
 Error start_failure(const ServerFiles& files, std::uint64_t log_offset) {
@@ -86,6 +88,14 @@ Result<std::optional<Client>> connect_if_running() {
   const auto port = TRY(ServerFiles(home).live_port());
   if (!port) return std::nullopt;
   return Client([port] { return *port; }, TRY(ServerFiles(home).token()));
+}
+
+void await_clearing(Client& client) {
+  for (const Instant began = steady_time(); steady_time() - began < kLongestClearing;) {
+    const auto fleets = client.fleets();
+    if (!fleets || std::ranges::none_of(*fleets, &FleetView::is_clearing)) return;
+    std::this_thread::sleep_for(20ms);
+  }
 }
 
 }  // namespace tuppence

@@ -13,4 +13,7 @@ Result<Client> connect_to_server();
 /// Starts nothing.
 Result<std::optional<Client>> connect_if_running();
 
+/// Gives the fleets some seconds to free the machines of the attempts that have just ended.
+void await_clearing(Client& client);
+
 }  // namespace tuppence

@@ -5,24 +5,19 @@
 #include "base/json.h"
 #include "cli/job_store.h"
 #include "control/fleets.h"
-#include "provider/local/local_provider.h"
+#include "node/this_machine.h"
 
 namespace tuppence {
 namespace {
 
 constexpr auto kLevelNames = names_of<Finding::Level>("good", "warning", "broken");
 
-Checkup examine_this_computer() {
-  Checkup checkup{local_capacity()};
-  const Host& host = checkup.capacity.hosts.front();
-  checkup.findings.push_back({Finding::Level::kGood, host.name, to_string(host.machine)});
-  return checkup;
-}
-
 }  // namespace
 
 Result<Checkup> examine_fleet(const Fleet& fleet) {
-  if (fleet.kind == kLocalFleet) return examine_this_computer();
+  if (fleet.kind == kLocalFleet) {
+    return Checkup{.findings = {{Finding::Level::kGood, "localhost", to_string(this_machine())}}};
+  }
   std::signal(SIGPIPE, SIG_IGN);
   const Patron patron = TRY(patron_of(TRY(Home::locate()), fleet.name));
   Checkup checkup = TRY(find_fleet_kind(fleet.kind))->examine(fleet, patron);

@@ -1,6 +1,7 @@
 #include "control/controller.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/diagnostics.h"
@@ -207,7 +208,7 @@ void Controller::take_stock(const Job& job, const Observation& seen, bool has_si
   Standing& standing = standings_[job.id] = {seen.remark, seen.presence == Presence::kPending};
   if (standing.is_pending && !seen.remark.empty()) standing.reason = "waiting for " + seen.remark;
   if (seen.presence == Presence::kUnreachable) standing.reason = "unreachable: " + seen.remark;
-  if (seen.is_overdue) overdue_.insert(job.id);
+  if (seen.is_overdue) queue_has_changed_ |= overdue_.try_emplace(job.id, now).second;
   if (!seen.is_overdue) overdue_.erase(job.id);
 
   if (job.state != JobState::kRunning || !standing.reason.empty()) {
@@ -226,7 +227,9 @@ void Controller::take_stock(const Job& job, const Observation& seen, bool has_si
 Result<> Controller::give_up(const Job& job, const Observation& seen, Provider& provider,
                              Time now) {
   const bool is_pending = seen.presence == Presence::kPending;
-  if (!job.attempts.back().order && !could_start_elsewhere(job, is_pending)) return {};
+  const bool has_looked_around = placed_at_ >= overdue_.at(job.id) && !is_surveying_;
+  const bool moves = has_looked_around && could_start_elsewhere(job, is_pending);
+  if (!moves && !job.attempts.back().order) return {};
   const AttemptId id = job.last_attempt_id();
   if (is_pending) {
     TRY(store(end_unheard(job, {Outcome::kPreempted, {}, "another fleet has room for it"}, now)));

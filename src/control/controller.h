@@ -7,7 +7,6 @@
 #include <functional>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -85,7 +84,7 @@ class Controller {
   std::map<JobId, Job> active_;  ///< As in the database: changed only by `save`.
   std::map<JobId, Standing> standings_;
   std::map<JobId, StallWatch> stall_watches_;
-  std::set<JobId> overdue_;  ///< Live ones that would move if they could.
+  std::map<JobId, Time> overdue_;  ///< Live ones that would move if they could, and since when.
   bool queue_has_changed_ = true;
   bool is_surveying_ = false;
   Time placed_at_;

@@ -65,6 +65,9 @@ class Provider {
   /// Ends whatever is left of the attempt, and frees all that it holds, its journal included.
   virtual Result<> terminate(AttemptId attempt) = 0;
 
+  /// Whether some of that is still being done, on machines that answer.
+  [[nodiscard]] virtual bool is_clearing() const { return false; }
+
   /// Those that are known to be on the fleet, and that `terminate` has not been called for.
   virtual Result<std::vector<AttemptId>> attempts() = 0;
 };

@@ -16,7 +16,8 @@ FleetView view_of(const OpenFleet& open, const std::vector<const Job*>& jobs) {
   FleetView view{.name = fleet.name,
                  .kind = fleet.kind,
                  .trouble = capacity.trouble,
-                 .is_refreshing = open.provider->is_refreshing()};
+                 .is_refreshing = open.provider->is_refreshing(),
+                 .is_clearing = open.provider->is_clearing()};
   if (!fleet.store.empty()) view.store = fleet.store;
   if (!capacity.hosts.empty()) view.machine = capacity.hosts.front().machine;
 

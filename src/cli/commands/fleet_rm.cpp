@@ -8,7 +8,9 @@ namespace tuppence {
 namespace {
 
 Result<Reply> remove(const Arguments& arguments) {
-  const FleetView fleet = TRY(TRY(connect_to_server()).remove_fleet(arguments.text("NAME")));
+  Client client = TRY(connect_to_server());
+  await_clearing(client);
+  const FleetView fleet = TRY(client.remove_fleet(arguments.text("NAME")));
   return Reply{dump_json(fleet), fmt::format("Removed the fleet {}.\n", fleet.name)};
 }
 

@@ -15,6 +15,7 @@ using namespace std::chrono_literals;
 Result<Reply> server_stop(const Arguments& /*arguments*/) {
   auto client = TRY(connect_if_running());
   if (!client) return Reply{dump_json({{"stopped", false}}), "The server was not running.\n"};
+  await_clearing(*client);
   TRY(client->stop_server());
 
   // A command that is following a job starts the next server at once, so this wait is bounded.

@@ -2,13 +2,12 @@
 
 #include "base/folder.h"
 #include "base/text.h"
-#include "node/this_machine.h"
 
 namespace tuppence {
 
-Capacity local_capacity() {
+Capacity LocalProvider::capacity() const {
   return {{{.name = "localhost",
-            .machine = this_machine(),
+            .machine = machine_,
             .runs_images = !container_program(current_environment()).empty()}}};
 }
 

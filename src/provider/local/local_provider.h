@@ -5,17 +5,16 @@
 #include <utility>
 
 #include "node/agent_handle.h"
+#include "node/this_machine.h"
 #include "provider/provider.h"
 
 namespace tuppence {
-
-Capacity local_capacity();
 
 class LocalProvider final : public Provider {
  public:
   explicit LocalProvider(fs::path root) : root_(std::move(root)) {}
 
-  [[nodiscard]] Capacity capacity() const override { return capacity_; }
+  [[nodiscard]] Capacity capacity() const override;
   void refresh() override {}
   [[nodiscard]] bool is_refreshing() const override { return false; }
   Result<> launch(const Assignment& assignment, const std::vector<Seat>& seats) override;
@@ -29,7 +28,7 @@ class LocalProvider final : public Provider {
   [[nodiscard]] AgentHandle agent_of(AttemptId attempt) const;
 
   fs::path root_;
-  Capacity capacity_ = local_capacity();
+  Machine machine_ = this_machine();
 };
 
 }  // namespace tuppence

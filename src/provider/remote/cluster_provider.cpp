@@ -128,6 +128,11 @@ class ClusterProvider final : public Provider {
     return {};
   }
 
+  [[nodiscard]] bool is_clearing() const override {
+    const std::scoped_lock lock(mutex_);
+    return !trouble_ && !doomed_.empty();
+  }
+
   Result<std::vector<AttemptId>> attempts() override {
     const std::scoped_lock lock(mutex_);
     std::set<AttemptId> all = listed_;

@@ -36,10 +36,11 @@ Result<Telegram> Site::ask(const Json& head, std::string_view body) {
   // A line that was left idle may have been closed meanwhile, which is no outage.
   for (bool is_new = !line_;; is_new = true) {
     if (is_new) TRY(connect());
+    const Instant asked_at = steady_time();
     auto reply = line_->ask(head, body, {kLongestAnswer, stop_});
     if (reply) return *std::move(reply);
     line_.reset();
-    if (is_new) return note_outage(reply.error());
+    if (is_new || steady_time() - asked_at > 1s) return note_outage(reply.error());
   }
 }
 

@@ -69,6 +69,11 @@ void SshHost::clear(const std::string& folder, std::weak_ptr<void> writer) {
   chores_.wake(*chore_);
 }
 
+bool SshHost::is_clearing() const {
+  const std::scoped_lock lock(mutex_);
+  return !site_->outage() && !doomed_.empty();
+}
+
 /// Clearing comes first, so that the survey does not take our own old job for someone else's.
 std::optional<Duration> SshHost::tend() {
   std::unique_lock lock(mutex_);

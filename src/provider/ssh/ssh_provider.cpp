@@ -70,6 +70,8 @@ Result<> SshProvider::terminate(AttemptId attempt) {
   return {};
 }
 
+bool SshProvider::is_clearing() const { return std::ranges::any_of(hosts_, &SshHost::is_clearing); }
+
 Result<std::vector<AttemptId>> SshProvider::attempts() {
   std::set<AttemptId> all;
   for (const auto& [attempt, followed] : followed_) all.insert(attempt);

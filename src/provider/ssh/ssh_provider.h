@@ -23,6 +23,7 @@ class SshProvider final : public Provider {
   Result<Observation> observe(AttemptId attempt, std::uint64_t journal_offset) override;
   Result<> order(AttemptId attempt, const StopOrder& order) override;
   Result<> terminate(AttemptId attempt) override;
+  [[nodiscard]] bool is_clearing() const override;
   Result<std::vector<AttemptId>> attempts() override;
 
  private:

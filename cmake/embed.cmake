@@ -1,5 +1,6 @@
 # tuppence_embed(TARGET FUNCTION FOLDER DEPENDS file...) builds the files of FOLDER into TARGET,
-# where `std::span<const EmbeddedFile> tuppence::FUNCTION()` lists them.
+# where `std::span<const EmbeddedFile> tuppence::FUNCTION()` lists them, and
+# `std::string_view tuppence::FUNCTION_digest()` names their content.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
   function(tuppence_embed target function folder)
@@ -16,19 +17,29 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
+# The assembler reads the files: a compiler takes minutes over megabytes of string literals.
 file(GLOB_RECURSE names RELATIVE ${FOLDER} ${FOLDER}/*)
 foreach(name ${names})
-  file(READ ${FOLDER}/${name} hex HEX)
+  file(SHA256 ${FOLDER}/${name} hash)
   file(SIZE ${FOLDER}/${name} size)
-  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
-  string(APPEND entries "    {\"${name}\", {\"${escaped}\", ${size}}},\n")
+  string(SHA256 digest "${digest} ${name} ${hash}")
+  set(symbol ${FUNCTION}_${digest})
+  string(APPEND definitions "asm(R\"(.pushsection .rodata
+${symbol}: .incbin \"${FOLDER}/${name}\"
+.popsection)\");
+extern \"C\" [[gnu::visibility(\"hidden\")]] const char ${symbol}[];
+")
+  string(APPEND entries "    {\"${name}\", {${symbol}, ${size}}},\n")
 endforeach()
+string(SUBSTRING ${digest} 0 16 digest)
 file(WRITE ${OUTPUT} "#include \"base/embedded.h\"
+${definitions}
 namespace tuppence {
 std::span<const EmbeddedFile> ${FUNCTION}() {
   static constexpr EmbeddedFile kFiles[] = {
 ${entries}  };
   return kFiles;
 }
+std::string_view ${FUNCTION}_digest() { return \"${digest}\"; }
 }
 ")

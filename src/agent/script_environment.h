@@ -20,7 +20,7 @@ struct Rendezvous {
 Environment ground_environment(const Assignment& assignment,
                                const Environment& own = current_environment());
 
-/// Of two that clash, the later wins: our defaults, the ground's, the job file's `env`, its
+/// Of two that clash, the later wins: the ground's, our defaults, the job file's `env`, its
 /// `params`, and what identifies the attempt.
 Environment script_environment(const Assignment& assignment, const AttemptFolder& folder,
                                const Rendezvous& rendezvous,

@@ -8,6 +8,11 @@
 
 namespace tuppence {
 
+inline constexpr const char* kSetupCacheVariable = "TUPPENCE_SETUP_CACHE_DIR";
+
+/// Within Assignment::node_folder, unless that variable names another.
+inline constexpr const char* kSetupCacheFolder = "setups";
+
 /// For a Supervisor. The process exits with the status of the script, or with 0 if it was skipped.
 Launch setup_launch(const AttemptFolder& folder, const Environment& environment);
 

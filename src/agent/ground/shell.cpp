@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "agent/ground/variables.h"
 #include "base/folder.h"
 #include "base/text.h"
 
@@ -17,8 +18,8 @@ std::optional<fs::path> find_program(std::string_view name, std::string_view sea
 
 Launch shell_launch(const char* options, const std::string& script, const Environment& environment,
                     const fs::path& folder) {
-  const std::string own_path = environment.contains("PATH") ? environment.at("PATH") : "";
-  const fs::path shell = find_program("bash", "/bin:/usr/bin:" + own_path).value_or("/bin/sh");
+  const std::string search_path = "/bin:/usr/bin:" + value_of(environment, "PATH");
+  const fs::path shell = find_program("bash", search_path).value_or("/bin/sh");
   return {.program = shell,
           .arguments = {shell.filename(), options, "--", script},
           .environment = environment,

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <utility>
+#include <vector>
 
 #include <openssl/err.h>
+#include <openssl/pem.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 
@@ -32,25 +34,27 @@ using Owned = std::unique_ptr<T, void (*)(T*)>;
 /// OpenSSL reaches the socket through `plain_`, which does all the waiting.
 class TlsStream final : public Stream {
  public:
-  TlsStream(SSL_CTX* context, const BIO_METHOD* method, std::unique_ptr<Stream> plain)
+  TlsStream(SSL_CTX* context, std::unique_ptr<Stream> plain)
       : plain_(std::move(plain)), ssl_(SSL_new(context), SSL_free) {
+    static const BIO_METHOD* const method = make_method();
     BIO* bio = BIO_new(method);
     BIO_set_data(bio, this);
     BIO_set_init(bio, 1);
     SSL_set_bio(ssl_.get(), bio, bio);
   }
 
-  static Owned<BIO_METHOD> make_method() {
-    Owned<BIO_METHOD> method(BIO_meth_new(BIO_TYPE_SOURCE_SINK, "stream"), BIO_meth_free);
-    BIO_meth_set_read_ex(method.get(), read_plain);
-    BIO_meth_set_write_ex(method.get(), write_plain);
-    BIO_meth_set_ctrl(method.get(), [](BIO*, int command, long, void*) -> long {
+  static BIO_METHOD* make_method() {
+    BIO_METHOD* method = BIO_meth_new(BIO_TYPE_SOURCE_SINK, "stream");
+    BIO_meth_set_read_ex(method, read_plain);
+    BIO_meth_set_write_ex(method, write_plain);
+    BIO_meth_set_ctrl(method, [](BIO*, int command, long, void*) -> long {
       return command == BIO_CTRL_FLUSH ? 1 : 0;
     });
     return method;
   }
 
-  Result<> shake_hands(const std::string& host, const Patience& patience) {
+  Result<> shake_hands(const std::string& host, const std::string& remedy,
+                       const Patience& patience) {
     if (IpAddress::parse(host)) {
       X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl_.get()), host.c_str());
     } else {
@@ -60,9 +64,10 @@ class TlsStream final : public Stream {
     }
     begin_call(patience);
     if (SSL_connect(ssl_.get()) == 1) return {};
-    if (const long verdict = SSL_get_verify_result(ssl_.get()); verdict != X509_V_OK) {
+    const long verdict = SSL_get_verify_result(ssl_.get());
+    if (verdict != X509_V_OK && SSL_get_verify_mode(ssl_.get()) != SSL_VERIFY_NONE) {
       return bad_input("its certificate was refused: {}", X509_verify_cert_error_string(verdict))
-          .with_remedy("Check the address and this computer's clock. {}", kBundleRemedy);
+          .with_remedy("Check the address and this computer's clock. {}", remedy);
     }
     if (ERR_GET_REASON(ERR_peek_error()) == SSL_R_WRONG_VERSION_NUMBER) {
       return bad_input("it does not speak TLS").with_remedy("Try http:// in place of https://.");
@@ -123,34 +128,6 @@ class TlsStream final : public Stream {
   std::optional<Error> plain_error_;
 };
 
-class OpenSslContext final : public TlsContext {
- public:
-  Result<> trust(const fs::path& bundle) {
-    if (!context_) return failure("OpenSSL could not be started");
-    if (SSL_CTX_load_verify_file(context_.get(), bundle.c_str()) != 1) {
-      return bad_input("no certificate can be read from {}", bundle.native())
-          .with_remedy(kBundleRemedy);
-    }
-    SSL_CTX_set_verify(context_.get(), SSL_VERIFY_PEER, nullptr);
-    SSL_CTX_set_min_proto_version(context_.get(), TLS1_2_VERSION);
-    SSL_CTX_set_read_ahead(context_.get(), 1);
-    SSL_CTX_set_default_read_buffer_len(context_.get(), kReadAheadBytes);
-    return {};
-  }
-
-  [[nodiscard]] Result<std::unique_ptr<Stream>> secure(std::unique_ptr<Stream> plain,
-                                                       const std::string& host,
-                                                       const Patience& patience) const override {
-    auto stream = std::make_unique<TlsStream>(context_.get(), method_.get(), std::move(plain));
-    TRY(stream->shake_hands(host, patience));
-    return stream;
-  }
-
- private:
-  Owned<SSL_CTX> context_{SSL_CTX_new(TLS_client_method()), SSL_CTX_free};
-  Owned<BIO_METHOD> method_ = TlsStream::make_method();
-};
-
 Result<fs::path> system_bundle() {
   for (const char* path : kSystemBundles) {
     if (path_exists(path)) return path;
@@ -159,13 +136,107 @@ Result<fs::path> system_bundle() {
       .with_remedy("Install the package ca-certificates. Or: {}", kBundleRemedy);
 }
 
+Owned<BIO> reader_of(std::string_view text) {
+  return {BIO_new_mem_buf(text.data(), static_cast<int>(text.size())), BIO_vfree};
+}
+
+/// OpenSSL would otherwise ask at the terminal.
+int give_no_password(char*, int, int, void*) { return -1; }
+
+std::vector<Owned<X509>> certificates_in(std::string_view pem) {
+  std::vector<Owned<X509>> certificates;
+  const auto reader = reader_of(pem);
+  while (X509* next = PEM_read_bio_X509(reader.get(), nullptr, give_no_password, nullptr)) {
+    certificates.emplace_back(next, X509_free);
+  }
+  return certificates;
+}
+
+class OpenSslContext final : public TlsContext {
+ public:
+  static Result<std::unique_ptr<OpenSslContext>> start(const TlsSettings& settings) {
+    // Cleaning up at exit would pull OpenSSL from under threads that are still reading.
+    OPENSSL_init_ssl(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_ATEXIT, nullptr);
+    auto self = std::make_unique<OpenSslContext>();
+    SSL_CTX* context = self->context_.get();
+    if (context == nullptr) return failure("OpenSSL could not be started");
+    SSL_CTX_set_verify(context, settings.trusts_anyone ? SSL_VERIFY_NONE : SSL_VERIFY_PEER,
+                       nullptr);
+    SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
+    SSL_CTX_set_read_ahead(context, 1);
+    SSL_CTX_set_default_read_buffer_len(context, kReadAheadBytes);
+    self->server_name_ = settings.server_name;
+    self->remedy_ = settings.remedy;
+    return self;
+  }
+
+  Result<> trust_file(const fs::path& bundle) {
+    if (SSL_CTX_load_verify_file(context_.get(), bundle.c_str()) == 1) return {};
+    return bad_input("no certificate can be read from {}", bundle.native())
+        .with_remedy(kBundleRemedy);
+  }
+
+  Result<> trust_text(std::string_view pem) {
+    const auto authorities = certificates_in(pem);
+    if (authorities.empty()) return bad_input("the certificate authority is not in PEM form");
+    X509_STORE* store = SSL_CTX_get_cert_store(context_.get());
+    // What is given may be an intermediate authority, or the server's own certificate.
+    X509_STORE_set_flags(store, X509_V_FLAG_PARTIAL_CHAIN);
+    for (const auto& authority : authorities) X509_STORE_add_cert(store, authority.get());
+    return {};
+  }
+
+  Result<> present(std::string_view certificate_pem, std::string_view key_pem) {
+    const auto chain = certificates_in(certificate_pem);
+    if (chain.empty() || SSL_CTX_use_certificate(context_.get(), chain.front().get()) != 1) {
+      return bad_input("the client certificate is missing, too weak, or not in PEM form");
+    }
+    for (const auto& link : std::span(chain).subspan(1)) {
+      SSL_CTX_add1_chain_cert(context_.get(), link.get());
+    }
+    const Owned<EVP_PKEY> key(
+        PEM_read_bio_PrivateKey(reader_of(key_pem).get(), nullptr, give_no_password, nullptr),
+        EVP_PKEY_free);
+    if (!key) return bad_input("the client key is missing, encrypted, or not in PEM form");
+    if (SSL_CTX_use_PrivateKey(context_.get(), key.get()) != 1 ||
+        SSL_CTX_check_private_key(context_.get()) != 1) {
+      return bad_input("the client key is not that of the client certificate");
+    }
+    return {};
+  }
+
+  [[nodiscard]] Result<std::unique_ptr<Stream>> secure(std::unique_ptr<Stream> plain,
+                                                       const std::string& host,
+                                                       const Patience& patience) const override {
+    auto stream = std::make_unique<TlsStream>(context_.get(), std::move(plain));
+    TRY(stream->shake_hands(server_name_.empty() ? host : server_name_, remedy_, patience));
+    return stream;
+  }
+
+ private:
+  Owned<SSL_CTX> context_{SSL_CTX_new(TLS_client_method()), SSL_CTX_free};
+  std::string server_name_;
+  std::string remedy_;
+};
+
 }  // namespace
 
 Result<std::unique_ptr<TlsContext>> TlsContext::load(const std::optional<fs::path>& ca_bundle) {
-  // Cleaning up at exit would pull OpenSSL from under threads that are still reading.
-  OPENSSL_init_ssl(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_ATEXIT, nullptr);
-  auto context = std::make_unique<OpenSslContext>();
-  TRY(context->trust(ca_bundle ? *ca_bundle : TRY(system_bundle())));
+  auto context = TRY(OpenSslContext::start({.remedy = kBundleRemedy}));
+  TRY(context->trust_file(ca_bundle ? *ca_bundle : TRY(system_bundle())));
+  return context;
+}
+
+Result<std::unique_ptr<TlsContext>> TlsContext::make(const TlsSettings& settings) {
+  auto context = TRY(OpenSslContext::start(settings));
+  if (!settings.authorities.empty()) {
+    TRY(context->trust_text(settings.authorities));
+  } else if (!settings.trusts_anyone) {
+    TRY(context->trust_file(TRY(system_bundle())));
+  }
+  if (!settings.certificate.empty() || !settings.key.empty()) {
+    TRY(context->present(settings.certificate, settings.key));
+  }
   return context;
 }
 

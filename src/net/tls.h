@@ -11,15 +11,26 @@
 
 namespace tuppence {
 
+/// For a service that has authorities of its own, or that asks who calls. Keys and certificates are
+/// PEM text.
+struct TlsSettings {
+  std::string authorities;  ///< Empty for those of this system.
+  bool trusts_anyone = false;
+  std::string server_name;  ///< If set, it is asked for and checked in place of the host.
+  std::string certificate;  ///< The client's, and then any that lead to its authority.
+  std::string key;
+  std::string remedy;  ///< For when the server's certificate is refused.
+};
+
 class TlsContext {
  public:
   /// Trusts the authorities in the PEM file `ca_bundle`, or else those of this system.
   static Result<std::unique_ptr<TlsContext>> load(const std::optional<fs::path>& ca_bundle);
+  static Result<std::unique_ptr<TlsContext>> make(const TlsSettings& settings);
 
   virtual ~TlsContext() = default;
 
   /// Is safe from any thread. A certificate that is not good for `host` is ErrorKind::kBadInput.
-  /// The stream must not outlive this context.
   [[nodiscard]] virtual Result<std::unique_ptr<Stream>> secure(std::unique_ptr<Stream> plain,
                                                                const std::string& host,
                                                                const Patience& patience) const = 0;

@@ -2,22 +2,16 @@
 
 #include <algorithm>
 
-#include <openssl/evp.h>
-
 #include "base/text.h"
 #include "base/version.h"
+#include "net/base64.h"
 #include "net/proxy_choice.h"
 
 namespace tuppence {
 namespace {
 
 void add_proxy_login(const Url& proxy, HttpHeaders& headers) {
-  if (proxy.login.empty()) return;
-  std::string base64((proxy.login.size() + 2) / 3 * 4 + 1, '\0');
-  base64.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(base64.data()),
-                                reinterpret_cast<const unsigned char*>(proxy.login.data()),
-                                static_cast<int>(proxy.login.size())));
-  headers["proxy-authorization"] = "Basic " + base64;
+  if (!proxy.login.empty()) headers["proxy-authorization"] = "Basic " + to_base64(proxy.login);
 }
 
 HttpRequest head_of(const WebRequest& request, const std::optional<Url>& proxy) {
@@ -44,6 +38,10 @@ Result<std::unique_ptr<Stream>> tunnel_to(const Url& url, const Url& proxy,
   return Error{status >= 500 ? ErrorKind::kFailed : ErrorKind::kBadInput,
                fmt::format("the proxy answered with status {}", status),
                "Check https_proxy, with its user name and password, and no_proxy."};
+}
+
+std::string cannot_reach(const Url& url, const std::optional<Url>& proxy) {
+  return fmt::format("cannot reach {}{}", url.origin(), proxy ? " through " + proxy->origin() : "");
 }
 
 }  // namespace
@@ -80,13 +78,19 @@ Result<> WebResponse::append_body_to(std::string& text) {
   }
 }
 
+Result<std::unique_ptr<WebClient>> WebClient::with_tls(Environment environment,
+                                                       const TlsSettings& settings) {
+  auto client = std::make_unique<WebClient>(std::move(environment), std::nullopt);
+  client->tls_ = TRY(TlsContext::make(settings));
+  return client;
+}
+
 Result<WebResponse> WebClient::open(const WebRequest& request, const Patience& patience) {
   std::optional<Url> proxy;
   if (request.may_use_proxy) proxy = TRY(choose_proxy(request.url, environment_));
   auto response = send(request, proxy, patience);
   if (response) return response;
-  return response.error().at(fmt::format("cannot reach {}{}", request.url.origin(),
-                                         proxy ? " through " + proxy->origin() : ""));
+  return response.error().at(cannot_reach(request.url, proxy));
 }
 
 Result<HttpResponse> WebClient::fetch(const WebRequest& request, const Patience& patience) {
@@ -94,6 +98,12 @@ Result<HttpResponse> WebClient::fetch(const WebRequest& request, const Patience&
   HttpResponse whole{response.status(), response.headers()};
   TRY(response.append_body_to(whole.body));
   return whole;
+}
+
+Result<std::unique_ptr<Stream>> WebClient::open_stream(const Url& url, const Patience& patience) {
+  const std::optional<Url> proxy =
+      url.is_secure ? TRY(choose_proxy(url, environment_)) : std::nullopt;
+  return at(cannot_reach(url, proxy), connect(url, proxy, patience));
 }
 
 Result<WebResponse> WebClient::send(const WebRequest& request, const std::optional<Url>& proxy,
@@ -109,19 +119,18 @@ Result<WebResponse> WebClient::send(const WebRequest& request, const std::option
     auto response = send_on(std::move(kept));
     if (response || !patience.check(began)) return response;
   }
-  return send_on(TRY(connect(request.url, proxy, patience)));
+  return send_on(HttpConnection::over(TRY(connect(request.url, proxy, patience))));
 }
 
-Result<std::unique_ptr<HttpConnection>> WebClient::connect(const Url& url,
-                                                           const std::optional<Url>& proxy,
-                                                           const Patience& patience) {
+Result<std::unique_ptr<Stream>> WebClient::connect(const Url& url, const std::optional<Url>& proxy,
+                                                   const Patience& patience) {
   const Url& peer = proxy ? *proxy : url;
   auto stream = TRY(connect_tcp(TRY(resolver_.resolve(peer.host, patience)), peer.port, patience));
   if (url.is_secure) {
     if (proxy) stream = TRY(tunnel_to(url, *proxy, std::move(stream), patience));
     stream = TRY(TRY(tls())->secure(std::move(stream), url.host, patience));
   }
-  return HttpConnection::over(std::move(stream));
+  return stream;
 }
 
 Result<const TlsContext*> WebClient::tls() {

@@ -56,6 +56,9 @@ class WebClient {
   WebClient(Environment environment, std::optional<fs::path> ca_bundle)
       : environment_(std::move(environment)), ca_bundle_(std::move(ca_bundle)) {}
 
+  static Result<std::unique_ptr<WebClient>> with_tls(Environment environment,
+                                                     const TlsSettings& settings);
+
   /// Any status is a success here. If a kept connection turns out to be closed, the request is sent
   /// again on a new one, so the server may see it twice.
   Result<WebResponse> open(const WebRequest& request, const Patience& patience);
@@ -63,11 +66,14 @@ class WebClient {
   /// As `open`, and reads the body too.
   Result<HttpResponse> fetch(const WebRequest& request, const Patience& patience);
 
+  /// A new connection, for another protocol than HTTP. It may outlive this client.
+  Result<std::unique_ptr<Stream>> open_stream(const Url& url, const Patience& patience);
+
  private:
   Result<WebResponse> send(const WebRequest& request, const std::optional<Url>& proxy,
                            const Patience& patience);
-  Result<std::unique_ptr<HttpConnection>> connect(const Url& url, const std::optional<Url>& proxy,
-                                                  const Patience& patience);
+  Result<std::unique_ptr<Stream>> connect(const Url& url, const std::optional<Url>& proxy,
+                                          const Patience& patience);
   Result<const TlsContext*> tls();
 
   Environment environment_;

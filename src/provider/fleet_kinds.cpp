@@ -2,13 +2,14 @@
 
 #include "provider/fleet_kind.h"
 #include "provider/kubernetes/kubernetes_kind.h"
+#include "provider/slurm/slurm_kind.h"
 #include "provider/ssh/ssh_kind.h"
 
 namespace tuppence {
 
 std::span<const FleetKind> fleet_kinds() {
   static const std::vector<FleetKind> kinds{
-      kubernetes_kind(),
+      kubernetes_kind(), slurm_kind(),
       ssh_kind(),  // Last, since other kinds take its option too.
   };
   return kinds;

@@ -142,7 +142,8 @@ def test_another_fleet_resumes_what_this_one_saved(cli, fleet):
     [here] = [machine for machine in cli.json("machines") if machine["fleet"] == "local"]
     all_of_this_machine = {"fleet": "local", "cpus": here["machine"]["cpus"]}
     blocker = cli.submit("sleep 1000", resources=all_of_this_machine)
-    job = cli.submit(PERSISTING, persist=["kept"])
+    # With its CPUs named it is as fast anywhere, and of equals `local` comes first.
+    job = cli.submit(PERSISTING, persist=["kept"], resources={"cpus": 1})
     cli.until_logged(job, "ready")
     cli("cancel", blocker)
     cli("preempt", job)

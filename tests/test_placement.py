@@ -71,8 +71,8 @@ def test_a_large_job_starts_whole_and_is_not_starved_by_small_ones(cli, lab):
     small = submit("true", gpu=1)
     cli.wait(submit("true"))  # It takes nothing that the large one waits for.
     early_pause.until_reached()
-    assert "GPU" in cli.show(large)["reason"]
-    assert f"job {large}" in cli.show(small)["reason"]
+    assert "2 nodes with 2 GPUs" in cli.show(large)["reason"]
+    assert "1 GPU" in cli.show(small)["reason"]
     assert cli.show(large)["attempts"] == cli.show(small)["attempts"] == []
 
     early_pause.release()
@@ -112,7 +112,7 @@ def test_a_fleet_lasts_until_it_is_removed_which_waits_for_its_jobs(cli, lab):
         ("lab", "ssh"),
     ]
     assert [host["name"] for host in listed[1]["hosts"]] == list(lab.hosts)
-    assert "lab" in cli("fleet", "add", "lab", *lab.arguments(), status=None).stderr
+    assert "already" in cli("fleet", "add", "lab", *lab.arguments(), status=None).stderr
 
     job = lab.submit("sleep 1000")
     refused = cli("fleet", "rm", "lab", status=None)

@@ -13,6 +13,8 @@ ip rule add priority 1 to 192.0.2.0/24 dport 22 lookup main
 ip rule add priority 2 to 192.0.2.0/24 dport 9000 lookup main
 ip rule add priority 3 to 192.0.2.0/24 prohibit
 mkdir /run/sshd
+# Tuppence's shared connections are killed with all else here, and would leave their sockets.
+mount --mkdir=0700 -t tmpfs -o mode=700 sockets /tmp/tuppence-ssh-0
 
 ssh-keygen -q -t ed25519 -N '' -f client_key
 cat >ssh_config <<END

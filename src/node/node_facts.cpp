@@ -4,7 +4,7 @@
 
 namespace tuppence {
 
-TUPPENCE_JSON_FIELDS(NodeFacts, machine, busy_gpus, addresses, container_program, has_bash,
-                     free_space, attempts);
+TUPPENCE_JSON_FIELDS(NodeFacts, machine, taken, addresses, container_program, has_bash, free_space,
+                     attempts);
 
 }  // namespace tuppence

@@ -10,7 +10,7 @@ namespace tuppence {
 
 struct NodeFacts {
   Machine machine;
-  std::vector<Gpu> busy_gpus;          ///< Some program is using them, ours or another's.
+  Machine taken;                       ///< The GPUs that some program is using, ours or not.
   std::vector<std::string> addresses;  ///< By which other nodes may reach it, the likeliest first.
   std::string container_program;       ///< "docker" or "podman", if it has one.
   bool has_bash = false;

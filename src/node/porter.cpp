@@ -98,7 +98,7 @@ class Porter {
                     .container_program = container_program(environment),
                     .has_bash = find_program("bash", environment).has_value(),
                     .free_space = {fs::space(root_, error).available}};
-    if (!facts.machine.gpus.empty()) facts.busy_gpus = busy_gpus();
+    if (!facts.machine.gpus.empty()) facts.taken.gpus = busy_gpus();
     for (const fs::directory_entry& entry : TRY(list_folder(root_ / kAttemptsOnNode))) {
       facts.attempts.push_back(entry.path().filename());
     }

@@ -139,8 +139,8 @@ std::optional<Duration> Escort::carry() {
   if (!is_fenced) carried = assignment_ ? launch(*assignment_) : collect_results();
   lock.lock();
 
-  const bool is_cut_off =
-      std::ranges::any_of(berths_, [](const Berth& berth) { return berth.site->outage(); });
+  const bool is_cut_off = std::ranges::any_of(
+      berths_, [](const Berth& berth) { return berth.site->outage().has_value(); });
   if (!carried && !is_cut_off && !is_gone_) {
     if (assignment_) ending_ = {.reason = "cannot launch: " + carried.error().message};
     // Results that cannot be stored here stay on the node, until the user stops the job.

@@ -26,7 +26,7 @@ std::shared_ptr<Site> ssh_site(const Fleet& fleet, const std::string& host, std:
 Host host_with(std::string name, const NodeFacts& facts) {
   return {.name = std::move(name),
           .machine = facts.machine,
-          .taken = {.gpus = facts.busy_gpus},
+          .taken = facts.taken,
           .runs_images = !facts.container_program.empty()};
 }
 

@@ -120,7 +120,6 @@ Ended look_after(const ContainerRuntime& runtime, const std::string& name, Clien
 Result<Ended> run_in_container(const Assignment& assignment, const AttemptFolder& folder,
                                JournalWriter& journal) {
   constexpr const char* kChoice = "TUPPENCE_CONTAINER_RUNTIME";
-  const Instant started = steady_time();
   const Environment environment = runtime_environment(assignment);
   const auto runtimes = TRY(ContainerRuntime::find_all(
       environment, value_of(assignment.spec.env, kChoice, value_of(environment, kChoice))));
@@ -139,8 +138,7 @@ Result<Ended> run_in_container(const Assignment& assignment, const AttemptFolder
     image_id = TRY(runtime->image_id(assignment.spec.image));
   }
 
-  auto [container, inside] = TRY(plan_container(assignment, folder, image_id, runtime->user));
-  if (inside.time_left) *inside.time_left -= steady_time() - started;
+  const auto [container, inside] = TRY(plan_container(assignment, folder, image_id, runtime->user));
   TRY(folder.write_assignment(inside));
   journal.end_output();
   TRY(journal.flush());

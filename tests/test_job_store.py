@@ -48,6 +48,7 @@ class FolderPlace:
         return (self.root / key).read_bytes()
 
     def put(self, key, content):
+        (self.root / key).parent.mkdir(exist_ok=True)
         (self.root / key).write_bytes(content)
 
 
@@ -231,6 +232,21 @@ def test_persisted_files_come_back_as_they_were_after_a_notice(cli, store):
 
 def agent_of(cli, job):
     return int(re.findall(r"agent (\d+)", cli.until_logged(job, "agent"))[-1])
+
+
+@pytest.mark.parametrize("signal_file", ["save-2", "end"], ids=["checkpoint", "outputs"])
+def test_an_attempt_that_has_been_superseded_publishes_nothing(cli, store, place_of, signal_file):
+    job = cli.submit_python(SCRIPT, store=store)
+    place = place_of(job)
+    save(cli, job, 1, until_in=place)
+    place.put("claims/000009", b"")
+    before = place.names()
+    (cli.shared / signal_file).touch()
+
+    ended = cli.wait(job, status=1)
+    assert (set(outcomes(ended)), ended["reason"]) == ({"lost"}, "attempt 9 has taken over")
+    assert [key for key in place.names() if key in before or "claims/" not in key] == before
+    assert json.loads(place.get("claims/000002")) == {"format": 1}
 
 
 def test_jobs_of_two_homes_do_not_collide(cli, store, tmp_path):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from tuppence import _agent
+from tuppence import _agent, _sigterm
 
 
 def should_checkpoint() -> bool:
@@ -17,16 +17,20 @@ def should_checkpoint() -> bool:
     must call it equally often. Outside a job it is always false.
     """
     agent = _agent.shared()
-    return agent is not None and bool(agent.ask("due")["due"])
+    if agent is None:
+        return False
+    _sigterm.outlive_notice()
+    return bool(agent.ask("due")["due"])
 
 
 @contextmanager
 def checkpoint() -> Iterator[Path]:
     """Give an empty folder, and publish what is written there whole, or not at all.
 
-    Every rank must enter, and all get the same folder. Leaving the block waits for the others and
-    for the disk. If any rank raises or dies inside it, nothing is published. After a preemption
-    notice, the attempt ends as the block is left. Outside a job the folder is thrown away.
+    Every rank must enter. Those of one node get the same folder, and the nodes' folders are merged.
+    Leaving the block waits for the others and for the disk. If any rank raises or dies inside it,
+    nothing is published. After a preemption notice, the attempt ends as the block is left. Outside
+    a job the folder is thrown away.
     """
     agent = _agent.connect()
     if agent is None:

@@ -13,11 +13,13 @@ class Place(NamedTuple):
 
 
 def current_place() -> Place:
-    """Ask torch.distributed if it is in use, and otherwise the variables that torchrun sets."""
+    """Ask torch.distributed if it is in use, or else torchrun. With neither, a node is a rank."""
     distributed = sys.modules.get("torch.distributed")
     if distributed is not None and distributed.is_available() and distributed.is_initialized():
         return Place(distributed.get_rank(), distributed.get_world_size())
-    return Place(int(os.environ.get("RANK") or 0), int(os.environ.get("WORLD_SIZE") or 1))
+    has_launcher = os.environ.get("RANK") or os.environ.get("WORLD_SIZE")
+    rank, size = ("RANK", "WORLD_SIZE") if has_launcher else ("TUPPENCE_NODE_RANK", "TUPPENCE_NODES")
+    return Place(int(os.environ.get(rank) or 0), int(os.environ.get(size) or 1))
 
 
 def local_rank() -> int:

@@ -36,12 +36,13 @@ void guard(pid_t agent, const AttemptFolder& folder, Side side) {
 
 Result<> conclude(const Result<Ended>& ended, const AttemptFolder& folder, Side side,
                   JournalWriter& journal) {
+  const Ended ending =
+      ended ? *ended : Ended{Outcome::kFailed, std::nullopt, ended.error().message};
+  report_early_failure(folder, ending, journal);
   // Removing a large work folder takes a while, and here that holds up no other job.
   ignore(remove_tree(folder.work()));
   ignore(remove_tree(folder.data()));
   ignore(remove_tree(folder.assignment()));
-  const Ended ending =
-      ended ? *ended : Ended{Outcome::kFailed, std::nullopt, ended.error().message};
   if (side == Side::kOutside) {
     journal.add(ending);
     return journal.flush();

@@ -3,8 +3,12 @@
 #include <csignal>
 #include <cstring>
 
+#include "agent/ground/setup.h"
+#include "agent/ground/shell.h"
+#include "agent/group/follower.h"
+#include "agent/group/leader.h"
+#include "agent/oom_kills.h"
 #include "agent/outputs.h"
-#include "agent/script_environment.h"
 #include "agent/staging.h"
 #include "agent/supervisor.h"
 #include "base/folder.h"
@@ -19,12 +23,13 @@ std::optional<int> signal_in(const ScriptEnd& end) {
   return signal > 0 && signal < SIGRTMIN ? std::optional(signal) : std::nullopt;
 }
 
-ExitKind exit_kind_of(const ScriptEnd& end) {
-  if (end.stop || end.exit_code == 0) return ExitKind::kExpected;
-  return signal_in(end) ? ExitKind::kKilled : ExitKind::kFailed;
+/// A scheduler's SIGTERM, unlike ours, comes with no regard for the files that are open.
+ExitKind exit_kind_of(const ScriptEnd& end, const Stops& stops) {
+  if ((end.stop && !stops.has_hit_script()) || end.exit_code == 0) return ExitKind::kExpected;
+  return signal_in(end) || !end.exit_code ? ExitKind::kKilled : ExitKind::kFailed;
 }
 
-Ended ending_of(const ScriptEnd& end, std::string_view what) {
+Ended ending_of(const ScriptEnd& end, std::string_view what, Ground ground) {
   if (end.stop) return end.stop->ending();
   if (end.exit_code == 0) return {Outcome::kSucceeded, 0};
   std::string reason = fmt::format("{} exited with status {}", what, end.exit_code.value_or(0));
@@ -32,85 +37,123 @@ Ended ending_of(const ScriptEnd& end, std::string_view what) {
     reason += fmt::format(" (SIG{}{})", ::sigabbrev_np(*signal),
                           *signal == SIGKILL ? ", perhaps for lack of memory" : "");
   }
+  if (ground == Ground::kContainer && container_had_oom_kill()) {
+    reason = "OOMKilled: the container ran out of memory, and " + reason;
+  }
   return {Outcome::kFailed, end.exit_code, reason};
 }
 
-Launch bash(const char* options, const std::string& script, const Environment& environment,
-            const AttemptFolder& folder) {
-  return {.program = "bash",
-          .arguments = {"bash", options, "--", script},
-          .environment = environment,
-          .folder = folder.work()};
-}
+/// The steps that every node takes.
+class AttemptSteps {
+ public:
+  AttemptSteps(const Assignment& assignment, const AttemptFolder& folder, Role& role)
+      : assignment_(assignment), spec_(assignment.spec), folder_(folder), role_(role) {}
 
-Result<Ended> run_command(const Assignment& assignment, const AttemptFolder& folder,
-                          const Environment& environment, const AgentParts& parts) {
-  const fs::path work = folder.work();
-  const fs::path results = assignment.results_folder;
-  Persister persister(work, assignment.spec.persist,
-                      Shelf(results / kPersistFolder, assignment.attempt.number), parts.journal);
-  const FileStamps at_start = find_files(work, {"."}).value_or(FileStamps{});
-  const bool has_persisted = TRY(persister.restore());
-  const bool resumed = has_persisted || TRY(parts.link.desk().shelf().newest());
-  if (assignment.attempt.number > 1) {
-    parts.journal.note(fmt::format("attempt {} starts from {}", assignment.attempt.number,
-                                   resumed ? "the last checkpoint" : "the beginning"));
+  Ended take_all() {
+    const Result<Ended> own = prepare_and_run();
+    const Settlement settlement =
+        role_.settle(own ? *own : Ended{Outcome::kFailed, std::nullopt, own.error().message},
+                     outputs_made(spec_, folder_));
+    return role_.finish(settlement, settlement.keeps_outputs ? keep(settlement) : Result<>{});
   }
-  parts.journal.add(Running{resumed});
 
-  const ScriptEnd end =
-      TRY(Supervisor(parts, &persister).run(bash("-c", assignment.spec.run, environment, folder)));
-  Ended ended = ending_of(end, "the script");
-  const bool as_if_vanished = end.stop && end.stop->order.grace == Duration::zero();
-  if (as_if_vanished || assignment.profile_for) return ended;
+ private:
+  [[nodiscard]] bool leads() const { return assignment_.membership.rank == 0; }
+  [[nodiscard]] fs::path results() const { return assignment_.results_folder; }
+  [[nodiscard]] Shelf shelf(const char* kind) const {
+    return {results() / kind, assignment_.attempt.number};
+  }
 
-  persister.save_last(exit_kind_of(end));
-  if (const auto kept = keep_outputs(assignment, folder, at_start, ended.outcome, parts.journal);
-      !kept) {
-    const fs::path rescued = results / fmt::format("work-{}", assignment.attempt.number);
-    TRY(move_path(work, rescued));
-    parts.journal.note(
+  Result<Ended> prepare_and_run() {
+    const Stops& stops = role_.stops();
+    const Environment environment = script_environment(assignment_, folder_, TRY(role_.assemble()));
+    if (stops.any()) return stops.ending();
+    const auto code = TRY(open_store(assignment_.code_store));
+    TRY(restore_snapshot(*code, assignment_.snapshot, folder_.work()));
+    TRY(role_.await_checkpoint());
+    if (stops.any()) return stops.ending();
+
+    if (const auto ended = TRY(stage_datasets(spec_, folder_, environment, role_))) return *ended;
+    if (!spec_.setup.empty()) {
+      const ScriptEnd end = TRY(Supervisor(role_, nullptr).run(setup_launch(folder_, environment)));
+      if (end.stop || end.exit_code != 0) return ending_of(end, "setup", assignment_.ground);
+    }
+    return run_command(environment);
+  }
+
+  Result<Ended> run_command(const Environment& environment) {
+    Persister persister(folder_.work(), spec_.persist, shelf(kPersistFolder), role_.journal());
+    // Node 0's persisted files are outputs too. The others' are old copies of them.
+    if (leads()) note_files_at_start();
+    const bool has_persisted = TRY(persister.restore());
+    if (!leads()) note_files_at_start();
+    const bool resumed = has_persisted || TRY(shelf(kCheckpointsFolder).newest());
+
+    const Stops& stops = role_.stops();
+    role_.await_start();
+    if (stops.any()) return stops.ending();
+    if (leads() && assignment_.attempt.number > 1) {
+      role_.journal().note(fmt::format("attempt {} starts from {}", assignment_.attempt.number,
+                                       resumed ? "the last checkpoint" : "the beginning"));
+    }
+    role_.journal().add(Running{resumed});
+    const ScriptEnd end = TRY(Supervisor(role_, leads() ? &persister : nullptr)
+                                  .run(shell_launch("-c", spec_.run, environment, folder_.work())));
+    const bool as_if_vanished = end.stop && stops.is_gone(0);
+    if (leads() && !as_if_vanished && !assignment_.profile_for) {
+      persister.save_last(exit_kind_of(end, stops));
+    }
+    return ending_of(end, "the script", assignment_.ground);
+  }
+
+  void note_files_at_start() {
+    at_start_ = find_files(folder_.work(), {"."}).value_or(FileStamps{});
+  }
+
+  Result<> keep(const Settlement& settlement) {
+    Result<> kept = keep_outputs(assignment_, folder_, at_start_, settlement.ended.outcome,
+                                 settlement.outputs_made, role_.journal());
+    if (kept || !leads()) return kept;
+    const fs::path rescued = results() / fmt::format("work-{}", assignment_.attempt.number);
+    TRY(move_path(folder_.work(), rescued));
+    role_.journal().note(
         fmt::format("cannot gather the outputs ({}), so the job's folder is kept as {}",
                     kept.error().message, rescued.native()));
+    return {};
   }
-  if (const auto sent =
-          parts.courier.await_uploads(parts.stop_reasons, end.deadline, parts.journal);
-      !sent) {
-    parts.journal.note(fmt::format(
-        "not everything has reached the store ({}); the checkpoints and outputs stay in {}",
-        sent.error().message, results.native()));
-  }
-  return ended;
-}
+
+  const Assignment& assignment_;
+  const JobSpec& spec_;
+  const AttemptFolder& folder_;
+  Role& role_;
+  FileStamps at_start_;
+};
 
 }  // namespace
 
 Result<Ended> run_attempt(const AttemptFolder& folder, CourierLink& courier,
                           JournalWriter& journal) {
+  journal.add(Began{});
   const Assignment assignment = TRY(folder.read_assignment());
-  const StopReasons stop_reasons = TRY(StopReasons::watch(assignment, folder));
-  const auto code = TRY(open_store(assignment.code_store));
-  TRY(restore_snapshot(*code, assignment.snapshot, folder.work()));
-
-  const Shelf checkpoints(fs::path(assignment.results_folder) / kCheckpointsFolder,
-                          assignment.attempt.number);
-  ScriptLink link(TRY(PacketServer::listen(folder.socket())), checkpoints,
-                  assignment.checkpoint_cost, journal);
-  const AgentParts parts{journal, link, courier, stop_reasons};
-  const Environment environment = script_environment(assignment, folder, TRY(free_port()));
-
-  if (const auto stop = TRY(courier.await_restore(stop_reasons, journal))) return stop->ending();
-  if (const auto ended = TRY(stage_datasets(assignment.spec, folder, environment, parts))) {
-    return *ended;
+  RoleParts parts = TRY(RoleParts::gather(assignment, folder, journal));
+  if (assignment.membership.rank == 0) {
+    Leader leader(std::move(parts), courier);
+    return AttemptSteps(assignment, folder, leader).take_all();
   }
-  if (!assignment.spec.setup.empty()) {
-    const ScriptEnd end = TRY(
-        Supervisor(parts, nullptr).run(bash("-ec", assignment.spec.setup, environment, folder)));
-    if (end.stop || end.exit_code != 0) return ending_of(end, "setup");
-  }
-  auto ended = run_command(assignment, folder, environment, parts);
-  ignore(checkpoints.remove_drafts());
-  return ended;
+  Follower follower(std::move(parts));
+  return AttemptSteps(assignment, folder, follower).take_all();
+}
+
+void report_early_failure(const AttemptFolder& folder, const Ended& ended, JournalWriter& journal) {
+  const bool has_run = path_exists(folder.socket());
+  const auto assignment = folder.read_assignment();
+  if (has_run || ended.outcome != Outcome::kFailed) return;
+  if (!assignment || assignment->membership.rank == 0) return;
+  auto parts = RoleParts::gather(*assignment, folder, journal);
+  if (!parts) return;
+  Follower follower(*std::move(parts));
+  ignore(follower.assemble());
+  follower.finish(follower.settle(ended, {}), {});
 }
 
 }  // namespace tuppence

@@ -11,4 +11,8 @@ namespace tuppence {
 Result<Ended> run_attempt(const AttemptFolder& folder, CourierLink& courier,
                           JournalWriter& journal);
 
+/// For a node that has failed before it could call `run_attempt`. Only the leader's journal is
+/// read, so a follower joins in order to say why. Blocks until the attempt is over.
+void report_early_failure(const AttemptFolder& folder, const Ended& ended, JournalWriter& journal);
+
 }  // namespace tuppence

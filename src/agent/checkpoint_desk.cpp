@@ -36,8 +36,21 @@ std::optional<Verdict> CheckpointDesk::hang_up(ClientId client) {
   return settle(group);
 }
 
+std::optional<fs::path> CheckpointDesk::finished_draft() const {
+  return finished_.empty() ? std::nullopt : std::optional(finished_.front().draft);
+}
+
+Verdict CheckpointDesk::publish(const Result<>& gathered) {
+  const Group group = std::move(finished_.front());
+  finished_.pop_front();
+  const auto published = gathered.and_then([&] { return shelf_.publish(group.draft); });
+  ignore(remove_tree(group.draft));
+  return {group.waiting, published.map([&](auto&&) { return steady_time() - group.began; })};
+}
+
 bool CheckpointDesk::is_being_written() const {
-  return std::ranges::any_of(groups_, [](const Group& group) { return !group.abandoned; });
+  return !finished_.empty() ||
+         std::ranges::any_of(groups_, [](const Group& group) { return !group.abandoned; });
 }
 
 CheckpointDesk::Groups::iterator CheckpointDesk::group_of(ClientId client) {
@@ -46,17 +59,13 @@ CheckpointDesk::Groups::iterator CheckpointDesk::group_of(ClientId client) {
 }
 
 std::optional<Verdict> CheckpointDesk::settle(Groups::iterator group) {
-  const bool all_have_left =
-      group->writing.empty() && std::ssize(group->ranks) >= group->world_size;
-  if (!all_have_left && !group->abandoned) return std::nullopt;
-
+  if (!group->abandoned) {
+    if (group->all_have_left()) finished_.splice(finished_.end(), groups_, group);
+    return std::nullopt;
+  }
   Verdict verdict{std::exchange(group->waiting, {}),
                   failure("the checkpoint was not published, because another rank failed in it")};
-  if (!group->abandoned) {
-    verdict.cost =
-        shelf_.publish(group->draft).map([&](auto&&) { return steady_time() - group->began; });
-  }
-  if (all_have_left) {
+  if (group->all_have_left()) {
     ignore(remove_tree(group->draft));
     groups_.erase(group);
   }

@@ -34,8 +34,14 @@ class CheckpointDesk {
   /// Gives the folder that this rank shares with the others.
   Result<fs::path> begin(ClientId client, RankPlace place);
 
-  /// Gives nothing while other ranks are still writing.
+  /// Gives a verdict only if the checkpoint has failed.
   std::optional<Verdict> commit(ClientId client);
+
+  /// The draft of the oldest checkpoint that every rank has committed.
+  [[nodiscard]] std::optional<fs::path> finished_draft() const;
+
+  /// Publishes that one, unless the files of other nodes could not be `gathered` into it.
+  Verdict publish(const Result<>& gathered);
 
   /// Abandons the checkpoint that the client was in, if any.
   std::optional<Verdict> hang_up(ClientId client);
@@ -51,6 +57,10 @@ class CheckpointDesk {
     std::set<ClientId> writing;
     std::vector<ClientId> waiting;
     bool abandoned = false;
+
+    [[nodiscard]] bool all_have_left() const {
+      return writing.empty() && std::ssize(ranks) >= world_size;
+    }
   };
 
   using Groups = std::list<Group>;
@@ -59,7 +69,8 @@ class CheckpointDesk {
   std::optional<Verdict> settle(Groups::iterator group);
 
   Shelf shelf_;
-  Groups groups_;
+  Groups groups_;  ///< That ranks have yet to enter or leave.
+  Groups finished_;
 };
 
 }  // namespace tuppence

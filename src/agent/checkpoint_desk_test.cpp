@@ -54,10 +54,24 @@ TEST(CheckpointDesk, PublishesOnlyWhenEveryRankHasFinished) {
   const fs::path folder = must(desk.begin(kFirst, {0, 2}));
   EXPECT_FALSE(desk.commit(kFirst));
   EXPECT_EQ(must(desk.begin(kSecond, {1, 2})), folder);
-  EXPECT_FALSE(must(desk.shelf().newest()));
+  EXPECT_FALSE(desk.finished_draft());
 
-  EXPECT_THAT(desk.commit(kSecond).value().waiting, ElementsAre(kFirst, kSecond));
+  EXPECT_FALSE(desk.commit(kSecond));
+  EXPECT_EQ(desk.finished_draft(), folder);
+  EXPECT_TRUE(desk.is_being_written());
+  EXPECT_FALSE(must(desk.shelf().newest()));
+  EXPECT_THAT(desk.publish({}).waiting, ElementsAre(kFirst, kSecond));
   EXPECT_TRUE(must(desk.shelf().newest()));
+}
+
+TEST(CheckpointDesk, PublishesNothingWithoutTheFilesOfEveryNode) {
+  const ScratchFolder scratch;
+  CheckpointDesk desk(Shelf(scratch.path(), 1));
+  const fs::path folder = must(desk.begin(kFirst, {0, 1}));
+  desk.commit(kFirst);
+  EXPECT_EQ(error_of(desk.publish(failure("node 1 is gone")).cost), "node 1 is gone");
+  EXPECT_FALSE(must(desk.shelf().newest()));
+  EXPECT_FALSE(path_exists(folder));
 }
 
 TEST(CheckpointDesk, OneRankHangingUpFailsItForAll) {

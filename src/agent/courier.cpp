@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <sys/socket.h>
 
+#include "agent/script_environment.h"
 #include "agent/shelf.h"
 #include "agent/stored_shelf.h"
 #include "base/folder.h"
@@ -20,6 +21,9 @@ using namespace std::chrono_literals;
 constexpr std::chrono::milliseconds kLookInterval = 100ms;
 constexpr std::chrono::milliseconds kPauseAfterTrouble = 2s;
 
+/// So that an attempt that has been superseded stops, even if it has nothing to upload.
+constexpr Duration kClaimInterval = 30s;
+
 void report(const File& agent, Report kind, std::string_view text = {}) {
   const std::string packet = fmt::format("{}{}", static_cast<char>(kind), text);
   ::send(agent.descriptor(), packet.data(), packet.size(), MSG_NOSIGNAL);
@@ -31,29 +35,53 @@ class Courier {
       : assignment_(assignment),
         store_(store),
         agent_(agent),
+        claim_(store, attempt()),
         shelves_{{{stored(kCheckpointsFolder)}, {stored(kPersistFolder)}}},
         outputs_(stored(kOutputsFolder)) {}
 
+  Result<> carry() {
+    if (attempt() > 1) TRY(restore());
+    report(agent_, Report::kDone);
+    ignore(
+        store_.has(kOutputsFolder));  // A store that has answered once is waited for much longer.
+    TRY(follow_checkpoints());
+    return finish();
+  }
+
+  [[nodiscard]] bool is_superseded() const { return claim_.is_superseded(); }
+
+ private:
+  struct Followed {
+    StoredShelf stored;
+    fs::path uploaded;
+  };
+
   /// Starting from an older checkpoint would push the newer one out, so this waits if it must.
-  void restore() {
+  Result<> restore() {
     for (bool has_said = false;; std::this_thread::sleep_for(kPauseAfterTrouble)) {
-      const Result<> restored = restore_once();
-      if (restored) return;
+      Result<> restored = restore_once();
+      if (restored || is_superseded()) return restored;
       const std::string problem = "cannot restore from the store: " + restored.error().message;
       if (has_last_checkpoint()) {
         note(problem + "; going on with what is on this machine");
-        return;
+        return {};
       }
       if (!std::exchange(has_said, true)) note(problem + "; waiting for it");
     }
   }
 
-  void follow_checkpoints() {
+  Result<> follow_checkpoints() {
+    Instant confirm_at = steady_time() + kClaimInterval;
     pollfd request{agent_.descriptor(), POLLIN};
     for (bool was_failing = false;;) {
       const auto pause = was_failing ? kPauseAfterTrouble : kLookInterval;
       if (::poll(&request, 1, static_cast<int>(pause.count())) > 0) break;
       const Result<> uploaded = upload_checkpoints();
+      if (steady_time() >= confirm_at) {
+        ignore(claim_.confirm());
+        confirm_at = steady_time() + kClaimInterval;
+      }
+      if (is_superseded()) return claim_.confirm();
       if (!uploaded && !was_failing) {
         note("cannot upload the checkpoint, and will keep trying: " + uploaded.error().message);
       }
@@ -61,22 +89,17 @@ class Courier {
       was_failing = !uploaded;
     }
     ignore(agent_.read_some());  // If it were left unread, our exit would reset the connection.
+    return {};
   }
 
   /// A checkpoint that cannot be sent does not hold back the outputs.
   Result<> finish() {
     Result<> checkpoints = upload_checkpoints();
     for (const fs::path& copy : TRY(numbered_entries(outputs_.local()))) {
-      TRY(outputs_.upload(copy.filename()));
+      TRY(outputs_.upload(copy.filename(), claim_));
     }
     return checkpoints;
   }
-
- private:
-  struct Followed {
-    StoredShelf stored;
-    fs::path uploaded;
-  };
 
   [[nodiscard]] int attempt() const { return assignment_.attempt.number; }
   [[nodiscard]] StoredShelf stored(const char* kind) const {
@@ -85,6 +108,7 @@ class Courier {
   void note(std::string_view text) const { report(agent_, Report::kNote, text); }
 
   Result<> restore_once() {
+    TRY(claim_.confirm());
     for (auto& [shelf, uploaded] : shelves_) {
       const Restored restored = TRY(shelf.restore_newest());
       for (const Error& error : restored.damaged) {
@@ -115,7 +139,7 @@ class Courier {
     for (auto& [shelf, uploaded] : shelves_) {
       const auto newest = TRY(Shelf(shelf.local(), attempt()).hold_newest());
       if (!newest || newest->path == uploaded) continue;
-      TRY(shelf.upload(newest->path.filename()));
+      TRY(shelf.upload(newest->path.filename(), claim_));
       uploaded = newest->path;
       ignore(shelf.prune(attempt()));  // The next one removes what this leaves.
     }
@@ -125,27 +149,25 @@ class Courier {
   const Assignment& assignment_;
   Store& store_;
   const File& agent_;
+  Claim claim_;
   std::array<Followed, 2> shelves_;
   StoredShelf outputs_;
 };
 
-Result<> carry(const Assignment& assignment, const File& agent) {
-  Environment environment = assignment.spec.env;
-  environment.insert(assignment.inherited.begin(), assignment.inherited.end());
-  const auto store = TRY(open_store_with(assignment.place, environment));
-  Courier courier(assignment, *store, agent);
-  if (assignment.attempt.number > 1) courier.restore();
-  report(agent, Report::kDone);
-  ignore(store->has(kOutputsFolder));  // A store that has answered once is waited for much longer.
-  courier.follow_checkpoints();
-  return courier.finish();
-}
-
 }  // namespace
 
 void run_courier(const Assignment& assignment, const File& agent) {
-  const Result<> carried = carry(assignment, agent);
-  report(agent, Report::kDone, carried ? "" : carried.error().message);
+  Environment environment = assignment.spec.env;
+  environment.merge(ground_environment(assignment));
+  const auto store = open_store_with(assignment.place, environment);
+  if (!store) {
+    report(agent, Report::kDone, store.error().message);
+    return;
+  }
+  Courier courier(assignment, **store, agent);
+  const Result<> carried = courier.carry();
+  report(agent, courier.is_superseded() ? Report::kSuperseded : Report::kDone,
+         carried ? "" : carried.error().message);
 }
 
 }  // namespace tuppence

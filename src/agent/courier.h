@@ -10,13 +10,14 @@ namespace tuppence {
 
 /// The first byte of a packet from the courier. Text follows.
 enum class Report : char {
-  kNote = 'n',  ///< For the job's log.
-  kDone = 'd',  ///< With the reason, if it failed.
+  kNote = 'n',        ///< For the job's log.
+  kSuperseded = 's',  ///< A newer attempt has claimed the place. Nothing follows this.
+  kDone = 'd',        ///< With the reason, if it failed.
 };
 
-/// Restores what the results folder lacks, and reports kDone. Then it uploads each checkpoint that
-/// is the newest, until any packet comes from the agent. Then it uploads all that is left, outputs
-/// too, and reports kDone again.
+/// Claims the job's place, restores what the results folder lacks, and reports kDone. Then it
+/// uploads each checkpoint that is the newest, until any packet comes from the agent. Then it
+/// uploads all that is left, outputs too, and reports kDone again.
 void run_courier(const Assignment& assignment, const File& agent);
 
 }  // namespace tuppence

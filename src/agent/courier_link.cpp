@@ -1,10 +1,8 @@
 #include "agent/courier_link.h"
 
-#include <algorithm>
 #include <array>
 #include <csignal>
 
-#include <poll.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -15,12 +13,16 @@ namespace tuppence {
 
 Result<CourierLink> CourierLink::start(const Assignment& assignment) {
   CourierLink link;
-  if (assignment.place.empty()) return link;
+  if (assignment.place.empty() || assignment.membership.rank != 0) {
+    link.end({});
+    return link;
+  }
   std::array<int, 2> ends{};
   if (::socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     return os_error("connect to", "the courier");
   }
-  link.socket_.emplace(ends[0], "the courier").stop_blocking();
+  link.socket_ = File(ends[0], "the courier");
+  link.socket_.stop_blocking();
   const File agent(ends[1], "the agent");
 
   const pid_t guard = ::getpid();
@@ -33,59 +35,37 @@ Result<CourierLink> CourierLink::start(const Assignment& assignment) {
   ::_exit(0);
 }
 
-void CourierLink::pass_on_notes(JournalWriter& journal) {
-  while (socket_ && !outcome_) {
-    const auto packet = socket_->read_some().value_or(std::string{});
+void CourierLink::serve(JournalWriter& journal) {
+  while (!uploaded_) {
+    const auto packet = socket_.read_some().value_or(std::string{});
     if (!packet) return;
     if (packet->empty()) {
-      outcome_ = failure("the process that talks to the store has died");
-    } else if (packet->front() == static_cast<char>(Report::kNote)) {
-      journal.note(packet->substr(1));
+      end(failure("the process that talks to the store has died"));
+      return;
+    }
+    const auto kind = static_cast<Report>(packet->front());
+    const std::string text = packet->substr(1);
+    if (kind == Report::kSuperseded) superseded_ = text;
+    if (kind == Report::kNote) {
+      journal.note(text);
+    } else if (!text.empty()) {
+      end(failure("{}", text));
+    } else if (restored_) {
+      end({});
     } else {
-      outcome_ = packet->size() == 1 ? Result<>{} : failure("{}", packet->substr(1));
+      restored_ = Result<>{};
     }
   }
 }
 
-Result<std::optional<Stop>> CourierLink::await_restore(const StopReasons& stops,
-                                                       JournalWriter& journal) {
-  while (socket_) {
-    if (const auto outcome = wait_a_moment(journal)) {
-      TRY(*outcome);
-      break;
-    }
-    const std::vector<Stop> now = stops.check(steady_time(), std::nullopt, std::nullopt);
-    if (!now.empty()) return now.front();
-  }
-  return std::nullopt;
+void CourierLink::ask_to_finish() const {
+  if (!uploaded_) ::send(descriptor(), "!", 1, MSG_NOSIGNAL);
 }
 
-Result<> CourierLink::await_uploads(const StopReasons& stops, std::optional<Instant> deadline,
-                                    JournalWriter& journal) {
-  if (!socket_) return {};
-  ::send(socket_->descriptor(), "!", 1, MSG_NOSIGNAL);
-  for (Instant remark_at = steady_time() + std::chrono::seconds(2);;) {
-    if (const auto outcome = wait_a_moment(journal)) return *outcome;
-    const Instant now = steady_time();
-    if (now >= remark_at) {
-      journal.note("waiting for the uploads to the store");
-      remark_at = Instant::max();
-    }
-    for (const Stop& stop : stops.check(now, std::nullopt, std::nullopt)) {
-      if (stop.order.outcome == Outcome::kTimedOut) continue;
-      deadline = std::min(deadline.value_or(Instant::max()), now + stop.order.grace);
-    }
-    if (deadline && now >= *deadline) return failure("the grace period is over");
-  }
-}
-
-std::optional<Result<>> CourierLink::wait_a_moment(JournalWriter& journal) {
-  constexpr int kMilliseconds = 50;
-  ignore(journal.flush());  // A lasting failure shows at the last record.
-  pollfd news{socket_->descriptor(), POLLIN};
-  ::poll(&news, 1, kMilliseconds);
-  pass_on_notes(journal);
-  return std::exchange(outcome_, std::nullopt);
+void CourierLink::end(const Result<>& outcome) {
+  if (!restored_) restored_ = outcome;
+  uploaded_ = outcome;
+  socket_ = {};
 }
 
 }  // namespace tuppence

@@ -1,11 +1,12 @@
-// The agent's end of its talk with the courier. For a job with no store, it does nothing.
+// The agent's end of its talk with the courier. Only node 0 of a job with a store has one;
+// elsewhere its tasks are done from the start. Nothing here blocks.
 #pragma once
 
 #include <optional>
 #include <string>
 
 #include "agent/journal_writer.h"
-#include "agent/stop_reasons.h"
+#include "job/assignment.h"
 
 namespace tuppence {
 
@@ -14,23 +15,30 @@ class CourierLink {
   /// Forks the courier, so call it in the guard.
   static Result<CourierLink> start(const Assignment& assignment);
 
-  /// Copies the courier's remarks to the log. Call it often.
-  void pass_on_notes(JournalWriter& journal);
+  /// Becomes readable when there is news. May be -1.
+  [[nodiscard]] int descriptor() const { return socket_.descriptor(); }
 
-  /// Blocks until the results folder has the newest checkpoint. Gives the stop, if one comes first.
-  Result<std::optional<Stop>> await_restore(const StopReasons& stops, JournalWriter& journal);
+  /// Takes in the news, and copies the courier's remarks to the log. Call it often.
+  void serve(JournalWriter& journal);
 
-  /// Blocks until the store has the newest checkpoint and the outputs, but not past `deadline` or
-  /// the grace period of a stop. The job's timeout does not count, since its work is done.
-  Result<> await_uploads(const StopReasons& stops, std::optional<Instant> deadline,
-                         JournalWriter& journal);
+  /// Is set once the results folder has the newest checkpoint, or cannot get it.
+  [[nodiscard]] const std::optional<Result<>>& restored() const { return restored_; }
+
+  /// Asks for the outputs to be uploaded too. `uploaded` is set once the store has all, or will
+  /// not.
+  void ask_to_finish() const;
+  [[nodiscard]] const std::optional<Result<>>& uploaded() const { return uploaded_; }
+
+  /// Says which attempt has claimed the job's place, if a newer one has.
+  [[nodiscard]] const std::optional<std::string>& superseded() const { return superseded_; }
 
  private:
-  /// Waits a moment for news, and gives the outcome of the courier's task if that is done.
-  std::optional<Result<>> wait_a_moment(JournalWriter& journal);
+  void end(const Result<>& outcome);
 
-  std::optional<File> socket_;
-  std::optional<Result<>> outcome_;
+  File socket_;
+  std::optional<Result<>> restored_;
+  std::optional<Result<>> uploaded_;
+  std::optional<std::string> superseded_;
 };
 
 }  // namespace tuppence

@@ -17,22 +17,35 @@ Result<FileStamps> new_files(const fs::path& work, const FileStamps& at_start) {
 
 }  // namespace
 
+std::set<std::string> outputs_made(const JobSpec& spec, const AttemptFolder& attempt) {
+  std::set<std::string> made;
+  for (const std::string& pattern : spec.outputs.value_or(std::vector<std::string>{})) {
+    if (!find_files(attempt.work(), {pattern}).value_or(FileStamps{}).empty()) made.insert(pattern);
+  }
+  return made;
+}
+
 Result<> keep_outputs(const Assignment& assignment, const AttemptFolder& attempt,
-                      const FileStamps& at_start, Outcome outcome, JournalWriter& journal) {
+                      const FileStamps& at_start, Outcome outcome,
+                      const std::set<std::string>& made, JournalWriter& journal) {
+  const bool leads = assignment.membership.rank == 0;
   const fs::path work = attempt.work();
   const auto& patterns = assignment.spec.outputs;
   const fs::path kept = fs::path(assignment.results_folder) / kOutputsFolder;
   bool keeps_all = !patterns;
   FileStamps files;
   for (const std::string& pattern : patterns.value_or(std::vector<std::string>{})) {
-    FileStamps found = TRY(find_files(work, {pattern}));
-    if (found.empty() && outcome == Outcome::kSucceeded) {
+    files.merge(TRY(find_files(work, {pattern})));
+    if (made.contains(pattern) || outcome != Outcome::kSucceeded) continue;
+    if (leads)
       journal.note(fmt::format("the output {} was not made, so all new files are kept", pattern));
-      keeps_all = true;
-    }
-    files.merge(found);
+    keeps_all = true;
   }
   if (keeps_all) files.merge(TRY(new_files(work, at_start)));
+  // The others add to what node 0 keeps, and it began with the same files.
+  std::erase_if(files, [&](const auto& file) {
+    return !leads && has_stamp(at_start, file.first, file.second);
+  });
   // A script may link to its staged data.
   std::erase_if(files, [&](const auto& file) {
     return is_within(resolve_path(work / file.first), attempt.data());

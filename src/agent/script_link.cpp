@@ -26,30 +26,22 @@ struct Message {
 TUPPENCE_JSON_FIELDS(Message, op, protocol, rank, world_size, step, total, values, continued,
                      global_batch_size);
 
-Json folder_reply(const std::optional<fs::path>& folder) {
-  return {{"folder", folder ? Json(folder->native()) : Json()}};
-}
-
 }  // namespace
 
-ScriptLink::ScriptLink(PacketServer server, Shelf shelf, std::optional<Duration> checkpoint_cost,
-                       JournalWriter& journal)
-    : server_(std::move(server)),
-      journal_(journal),
-      reports_(journal),
-      timing_(checkpoint_cost),
-      desk_(std::move(shelf)) {}
+std::string ScriptReply::packet() const {
+  if (error) return dump_json({{"error", error->text()}});
+  return dump_json({{"due", due}, {"folder", folder ? Json(folder->native()) : Json()}});
+}
 
-bool ScriptLink::serve() {
-  const std::vector<Packet> packets = server_.receive();
-  for (const auto& [client, bytes] : packets) {
-    if (!bytes) {
-      hang_up(client);
-    } else if (const auto handled = handle(client, *bytes); !handled) {
-      journal_.note("a message from the script was not understood: " + handled.error().message);
-    }
+ScriptLink::ScriptLink(Shelf shelf, std::optional<Duration> checkpoint_cost, JournalWriter& journal)
+    : journal_(journal), reports_(journal), timing_(checkpoint_cost), desk_(std::move(shelf)) {}
+
+void ScriptLink::take(const Packet& packet) {
+  if (!packet.bytes) {
+    hang_up(packet.client);
+  } else if (const auto handled = handle(packet.client, *packet.bytes); !handled) {
+    journal_.note("a message from the script was not understood: " + handled.error().message);
   }
-  return !packets.empty();
 }
 
 void ScriptLink::give_notice() {
@@ -61,8 +53,12 @@ void ScriptLink::persisted(Instant now) {
   if (timing_.persisted(now) && timing_.has_told_of_notice()) has_published_since_notice_ = true;
 }
 
-bool ScriptLink::script_asks() const {
-  return std::ranges::any_of(clients_, [](const auto& client) { return client.second.calls > 0; });
+ScriptFacts ScriptLink::facts() const {
+  const auto asks = [](const auto& client) { return client.second.calls > 0; };
+  return {.asks = std::ranges::any_of(clients_, asks),
+          .was_told = timing_.has_told_of_notice(),
+          .has_checkpointed = has_published_since_notice_,
+          .is_mid_write = desk_.is_being_written()};
 }
 
 Result<> ScriptLink::handle(ClientId id, std::string_view bytes) {
@@ -83,11 +79,11 @@ Result<> ScriptLink::handle(ClientId id, std::string_view bytes) {
   } else if (message.op == "due") {
     ++client.calls;
     const auto call = client.place.world_size > 1 ? client.calls : timing_.next_call();
-    reply(id, Json{{"due", timing_.is_due(call, steady_time())}});
+    replies_.push_back({.client = id, .due = timing_.is_due(call, steady_time())});
   } else if (message.op == "restore") {
-    reply(id, desk_.shelf().lend_newest().map(folder_reply));
+    reply(id, desk_.shelf().lend_newest());
   } else if (message.op == "begin") {
-    reply(id, desk_.begin(id, client.place).map(folder_reply));
+    reply(id, desk_.begin(id, client.place));
   } else if (message.op == "commit") {
     deliver(desk_.commit(id));
   } else {
@@ -99,11 +95,12 @@ Result<> ScriptLink::handle(ClientId id, std::string_view bytes) {
 void ScriptLink::hang_up(ClientId id) {
   deliver(desk_.hang_up(id));
   clients_.erase(id);
-  if (!script_asks()) timing_.forget_calls();
+  if (!facts().asks) timing_.forget_calls();
 }
 
-void ScriptLink::reply(ClientId id, const Result<Json>& answer) {
-  server_.send(id, dump_json(answer ? *answer : Json{{"error", answer.error().text()}}));
+void ScriptLink::reply(ClientId id, const Result<std::optional<fs::path>>& folder) {
+  replies_.push_back(folder ? ScriptReply{.client = id, .folder = *folder}
+                            : ScriptReply{.client = id, .error = folder.error()});
 }
 
 void ScriptLink::deliver(const std::optional<Verdict>& verdict) {
@@ -116,7 +113,7 @@ void ScriptLink::deliver(const std::optional<Verdict>& verdict) {
     if (has_notice_) return;
   }
   for (const ClientId client : verdict->waiting) {
-    reply(client, verdict->cost.map([](Duration) { return Json::object(); }));
+    reply(client, verdict->cost.map([](Duration) { return std::optional<fs::path>(); }));
   }
 }
 

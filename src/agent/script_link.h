@@ -1,5 +1,5 @@
-// Answers the job's processes; python/tuppence/_agent.py is the other end. Each message is a JSON
-// object whose "op" says what it is:
+// Answers the job's processes on all nodes; python/tuppence/_agent.py is the other end. Each
+// message is a JSON object whose "op" says what it is:
 //
 //   op        other keys                      reply
 //   hello     protocol, rank, world_size      none; it comes first
@@ -16,25 +16,37 @@
 
 #include <map>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "agent/checkpoint_desk.h"
 #include "agent/checkpoint_timing.h"
+#include "agent/script_facts.h"
 #include "agent/script_reports.h"
-#include "base/json_fwd.h"
 
 namespace tuppence {
 
+struct ScriptReply {
+  ClientId client;
+  bool due = false;
+  std::optional<fs::path> folder;
+  std::optional<Error> error;
+
+  [[nodiscard]] std::string packet() const;
+};
+
 class ScriptLink {
  public:
-  ScriptLink(PacketServer server, Shelf shelf, std::optional<Duration> checkpoint_cost,
-             JournalWriter& journal);
+  ScriptLink(Shelf shelf, std::optional<Duration> checkpoint_cost, JournalWriter& journal);
 
-  [[nodiscard]] std::vector<int> descriptors() const { return server_.descriptors(); }
+  void take(const Packet& packet);
+  std::vector<ScriptReply> take_replies() { return std::exchange(replies_, {}); }
 
-  /// Handles the messages that have come, and says whether there were any.
-  bool serve();
+  /// See CheckpointDesk.
+  [[nodiscard]] std::optional<fs::path> finished_draft() const { return desk_.finished_draft(); }
+  void publish(const Result<>& gathered) { deliver(desk_.publish(gathered)); }
 
   /// From now on a checkpoint is due, and the ranks that commit one are not let go again.
   void give_notice();
@@ -42,12 +54,7 @@ class ScriptLink {
   /// The files of `persist` have been saved.
   void persisted(Instant now);
 
-  /// Whether a live process has called should_checkpoint().
-  [[nodiscard]] bool script_asks() const;
-  [[nodiscard]] bool has_published_since_notice() const { return has_published_since_notice_; }
-
-  CheckpointTiming& timing() { return timing_; }
-  CheckpointDesk& desk() { return desk_; }
+  [[nodiscard]] ScriptFacts facts() const;
   [[nodiscard]] const ScriptReports& reports() const { return reports_; }
 
  private:
@@ -58,15 +65,15 @@ class ScriptLink {
 
   Result<> handle(ClientId id, std::string_view bytes);
   void hang_up(ClientId id);
-  void reply(ClientId id, const Result<Json>& answer);
+  void reply(ClientId id, const Result<std::optional<fs::path>>& folder);
   void deliver(const std::optional<Verdict>& verdict);
 
-  PacketServer server_;
   JournalWriter& journal_;
   ScriptReports reports_;
   CheckpointTiming timing_;
   CheckpointDesk desk_;
   std::map<ClientId, Client> clients_;
+  std::vector<ScriptReply> replies_;
   bool has_notice_ = false;
   bool has_published_since_notice_ = false;
 };

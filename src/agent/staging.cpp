@@ -18,11 +18,10 @@ std::string reason_in(const fs::path& reply, int exit_code) {
 }  // namespace
 
 Result<std::optional<Ended>> stage_datasets(const JobSpec& spec, const AttemptFolder& folder,
-                                            const Environment& environment,
-                                            const AgentParts& parts) {
+                                            const Environment& environment, Role& role) {
   for (const auto& [name, uri] : spec.data) {
     if (!spec.staged.contains(name)) continue;
-    parts.journal.note(fmt::format("staging the dataset {} as a folder", name));
+    role.journal().note(fmt::format("staging the dataset {} as a folder", name));
     TRY(make_folder(folder.data()));
     const fs::path reply = folder.data() / (name + ".json");
     const File output = TRY(File::open(reply, O_WRONLY | O_CREAT));
@@ -32,7 +31,7 @@ Result<std::optional<Ended>> stage_datasets(const JobSpec& spec, const AttemptFo
                         .environment = environment,
                         .folder = folder.work(),
                         .output = &output};
-    const ScriptEnd end = TRY(Supervisor(parts, nullptr).run(launch));
+    const ScriptEnd end = TRY(Supervisor(role, nullptr).run(launch));
     if (end.stop) return end.stop->ending();
     if (end.exit_code != 0) {
       return Ended{Outcome::kFailed, std::nullopt,

@@ -9,7 +9,6 @@ namespace tuppence {
 
 /// Gives the attempt's ending, if a stop or a failure cuts it short.
 Result<std::optional<Ended>> stage_datasets(const JobSpec& spec, const AttemptFolder& folder,
-                                            const Environment& environment,
-                                            const AgentParts& parts);
+                                            const Environment& environment, Role& role);
 
 }  // namespace tuppence

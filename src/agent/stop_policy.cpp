@@ -18,16 +18,19 @@ bool handles_sigterm(const ProcessFacts& process) {
 
 StopMove next_move(const StopFacts& facts) {
   const Duration grace = facts.order.grace;
-  if (facts.elapsed >= grace || facts.has_checkpointed) return StopMove::kKill;
-  if (facts.was_terminated || facts.script_was_told) return StopMove::kWait;
+  if (facts.elapsed >= grace || facts.script.has_checkpointed) return StopMove::kKill;
+  if (facts.was_terminated || facts.script.was_told) return StopMove::kWait;
 
   // A script that is in a long step gets most of the grace period to ask again. One that has
   // stopped asking may still have a handler for SIGTERM.
-  const bool may_yet_ask = facts.order.outcome == Outcome::kPreempted && facts.script_asks;
+  const bool may_yet_ask = facts.order.outcome == Outcome::kPreempted && facts.script.asks;
   if (may_yet_ask && facts.elapsed < grace * 4 / 5) return StopMove::kWait;
 
+  // The node that failed first may be only a victim, so the culprit gets time to say what it was.
+  if (facts.order.outcome == Outcome::kFailed && facts.elapsed < grace / 5) return StopMove::kWait;
+
   // SIGTERM kills a script that has no handler on the spot, so let it finish the file first.
-  if (facts.is_mid_write && facts.elapsed < grace / 2) return StopMove::kWait;
+  if (facts.script.is_mid_write && facts.elapsed < grace / 2) return StopMove::kWait;
   return StopMove::kTerminate;
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "agent/script_facts.h"
 #include "base/process_tree.h"
 #include "job/job.h"
 
@@ -11,11 +12,8 @@ namespace tuppence {
 
 struct StopFacts {
   StopOrder order;
-  Duration elapsed{};             ///< Since the order came.
-  bool script_asks = false;       ///< It calls should_checkpoint().
-  bool script_was_told = false;   ///< That has said yes since the order.
-  bool has_checkpointed = false;  ///< Since the order.
-  bool is_mid_write = false;
+  Duration elapsed{};  ///< Since the order came.
+  ScriptFacts script;
   bool was_terminated = false;
 };
 

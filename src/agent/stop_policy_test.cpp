@@ -16,13 +16,13 @@ TEST(StopPolicy, AScriptThatDoesNotAskGetsSigtermAndThenTheGracePeriod) {
 }
 
 TEST(StopPolicy, AScriptThatAsksEndsAtItsCheckpoint) {
-  StopFacts facts{.order = kNotice, .elapsed = 7s, .script_asks = true};
+  StopFacts facts{.order = kNotice, .elapsed = 7s, .script = {.asks = true}};
   EXPECT_EQ(next_move(facts), StopMove::kWait);
   facts.elapsed = 9s;
   EXPECT_EQ(next_move(facts), StopMove::kTerminate);
-  facts.script_was_told = true;
+  facts.script.was_told = true;
   EXPECT_EQ(next_move(facts), StopMove::kWait);
-  facts.has_checkpointed = true;
+  facts.script.has_checkpointed = true;
   EXPECT_EQ(next_move(facts), StopMove::kKill);
 }
 
@@ -35,9 +35,13 @@ TEST(StopPolicy, TheHelpersOfAProgramWithAHandlerAreSpared) {
 }
 
 TEST(StopPolicy, SigtermWaitsAWhileForAFileToClose) {
-  EXPECT_EQ(next_move({.order = kNotice, .elapsed = 4s, .is_mid_write = true}), StopMove::kWait);
-  EXPECT_EQ(next_move({.order = kNotice, .elapsed = 5s, .is_mid_write = true}),
-            StopMove::kTerminate);
+  EXPECT_EQ(next_move({kNotice, 4s, {.is_mid_write = true}}), StopMove::kWait);
+  EXPECT_EQ(next_move({kNotice, 5s, {.is_mid_write = true}}), StopMove::kTerminate);
+}
+
+TEST(StopPolicy, AfterAnotherNodesFailureAScriptHasAMomentToEndByItself) {
+  EXPECT_EQ(next_move({{Outcome::kFailed, 5s}, 900ms}), StopMove::kWait);
+  EXPECT_EQ(next_move({{Outcome::kFailed, 5s}, 1s}), StopMove::kTerminate);
 }
 
 }  // namespace

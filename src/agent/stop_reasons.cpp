@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <csignal>
 
+#include <fcntl.h>
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "job/lifecycle.h"
 
 namespace tuppence {
@@ -15,6 +17,9 @@ using namespace std::chrono_literals;
 
 constexpr Duration kProfileGrace = 1s;
 constexpr Duration kLeastWaitForProgress = 60s;
+
+/// Is set by a scheduler's adapter if its SIGTERM goes to every process, and not only to the agent.
+constexpr const char* kHitsAllVariable = "TUPPENCE_SIGTERM_HITS_ALL";
 
 sigset_t agent_signals() {
   sigset_t signals;
@@ -26,6 +31,18 @@ sigset_t agent_signals() {
 Stop stop_for(const StopOrder& order) {
   if (order.outcome == Outcome::kCancelled) return {order, "cancelled"};
   return {order, order.grace > 0s ? "preempted" : "preempted without notice"};
+}
+
+/// The file may hold the seconds of grace.
+std::optional<Stop> notice_in(const fs::path& file) {
+  if (::access(file.c_str(), F_OK) != 0) return std::nullopt;
+  const double seconds = parse_number<double>(trim(read_file(file).value_or(""))).value_or(0);
+  return stop_for({Outcome::kPreempted, seconds > 0 ? from_seconds(seconds) : kPreemptionGrace});
+}
+
+/// A network file system that cannot answer has not said so.
+bool is_removed(const fs::path& file) {
+  return ::access(file.c_str(), F_OK) != 0 && (errno == ENOENT || errno == ESTALE);
 }
 
 std::optional<Stop> end_of_profile(Duration length, Instant now, Instant running_since,
@@ -60,14 +77,23 @@ std::vector<Stop> StopReasons::check(Instant now, std::optional<Instant> running
                                      std::optional<Instant> first_progress) const {
   std::vector<Stop> stops;
   for (signalfd_siginfo info{}; ::read(descriptor(), &info, sizeof info) > 0;) {
-    if (info.ssi_signo == SIGTERM)
+    if (info.ssi_signo == SIGTERM) {
+      // By this file a script that got the signal too can tell that it was a notice.
+      ignore(File::open(folder_->notice(), O_WRONLY | O_CREAT));
       stops.push_back(stop_for({Outcome::kPreempted, kPreemptionGrace}));
+      stops.back().has_hit_script = environment_variable(kHitsAllVariable).has_value();
+    }
     if (info.ssi_signo == SIGHUP) stops.push_back({{Outcome::kLost}, "the agent was killed"});
   }
   if (const auto order = folder_->read_order().value_or(std::nullopt)) {
     stops.push_back(stop_for(*order));
   }
+  if (auto notice = notice_in(folder_->notice())) stops.push_back(*std::move(notice));
+  if (is_removed(folder_->assignment())) {
+    stops.push_back({{Outcome::kLost}, "the attempt's folder was removed"});
+  }
   const Assignment& job = *assignment_;
+  if (job.membership.rank != 0) return stops;
   if (job.time_left && now - started_ >= *job.time_left) {
     stops.push_back({{Outcome::kTimedOut, kCancelGrace},
                      "the timeout of " + to_string(job.spec.timeout.value_or(0s)) + " has passed"});

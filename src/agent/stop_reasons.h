@@ -1,20 +1,13 @@
-// Finds out whether an attempt has to stop, and why.
+// Finds out whether anything on this node says that the attempt has to stop.
 #pragma once
 
 #include <optional>
-#include <string>
 #include <vector>
 
+#include "agent/stops.h"
 #include "job/assignment.h"
 
 namespace tuppence {
-
-struct Stop {
-  StopOrder order;
-  std::string reason;
-
-  [[nodiscard]] Ended ending() const { return {order.outcome, std::nullopt, reason}; }
-};
 
 /// Blocks the signals that the agent heeds, so that StopReasons can read them. Threads and children
 /// that are started later have them blocked too, so call it first.
@@ -27,8 +20,9 @@ class StopReasons {
   /// Becomes readable when a signal comes, or a child ends.
   [[nodiscard]] int descriptor() const { return signals_.descriptor(); }
 
-  /// The stops that hold now: the server's order, SIGTERM as a notice, SIGHUP as the loss of our
-  /// guard, the timeout, and the end of a profile. The times are absent until they have come.
+  /// The stops that hold now: the server's order, SIGTERM or its file as a notice, SIGHUP as the
+  /// loss of our guard, the folder's removal, and on node 0 the timeout and the end of a profile.
+  /// The times are absent until they have come.
   [[nodiscard]] std::vector<Stop> check(Instant now, std::optional<Instant> running_since,
                                         std::optional<Instant> first_progress) const;
 

@@ -97,7 +97,8 @@ Result<> finish_entry(const StoredEntry& entry, const fs::path& path) {
 }  // namespace
 
 Result<CopyIndex> upload_copy(Store& store, const std::string& key, const fs::path& folder,
-                              const CopyIndex& earlier) {
+                              const CopyIndex& earlier, const Permit& permit) {
+  TRY(permit());
   std::map<std::string, const StoredEntry*> sent;
   for (const StoredEntry& entry : earlier.entries) {
     if (!entry.key.empty()) sent[entry.path] = &entry;
@@ -116,6 +117,7 @@ Result<CopyIndex> upload_copy(Store& store, const std::string& key, const fs::pa
     entry.key = is_sent ? before->second->key : key_for(key, path);
     return is_sent ? Result<>{} : store.put_file(entry.key, folder / path);
   }));
+  TRY(permit());
   TRY(store.put(key + kIndexSuffix, encode_stored(index, kFormat)));
   return index;
 }

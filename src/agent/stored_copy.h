@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,9 +31,13 @@ struct CopyIndex {
 
 inline constexpr const char* kIndexSuffix = ".json";
 
-/// A file that `earlier` has with the same content is referred to, and not sent again.
+/// Fails if a copy is not to be published.
+using Permit = std::function<Result<>()>;
+
+/// A file that `earlier` has with the same content is referred to, and not sent again. `permit` is
+/// asked before the first file is written, and again before the index.
 Result<CopyIndex> upload_copy(Store& store, const std::string& key, const fs::path& folder,
-                              const CopyIndex& earlier);
+                              const CopyIndex& earlier, const Permit& permit);
 
 /// These two give ErrorKind::kConflict if the store answers, but the copy is not as it was written.
 Result<CopyIndex> read_copy_index(const Store& store, const std::string& key);

@@ -20,9 +20,10 @@ Result<> remove_emptied(const fs::path& shelf, int attempt) {
 
 }  // namespace
 
-Result<> StoredShelf::upload(const std::string& name) {
+Result<> StoredShelf::upload(const std::string& name, Claim& claim) {
   if (TRY(store_.has(key_of(name) + kIndexSuffix))) return {};
-  last_sent_ = TRY(upload_copy(store_, key_of(name), local_ / name, last_sent_));
+  last_sent_ = TRY(upload_copy(store_, key_of(name), local_ / name, last_sent_,
+                               [&] { return claim.confirm(); }));
   return {};
 }
 

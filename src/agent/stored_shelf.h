@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "agent/claim.h"
 #include "agent/stored_copy.h"
 
 namespace tuppence {
@@ -25,8 +26,8 @@ class StoredShelf {
 
   [[nodiscard]] const fs::path& local() const { return local_; }
 
-  /// Does nothing if the store has it.
-  Result<> upload(const std::string& name);
+  /// Does nothing if the store has it, and fails if the claim no longer holds.
+  Result<> upload(const std::string& name, Claim& claim);
 
   /// Keeps the newest two, and removes all else that this attempt or an earlier one wrote. Nothing
   /// of this attempt's may be on its way up.

@@ -17,12 +17,13 @@ struct Node {
   ScratchFolder scratch;
   StoredShelf stored{store, scratch.path(), "shelf"};
   Shelf local{stored.local(), attempt};
+  Claim claim{store, attempt};
 
   void save(const std::string& state) {
     const fs::path draft = must(local.new_draft());
     must(write_file(draft / "state", state));
     must(write_file(draft / "unchanged", "the same"));
-    must(stored.upload(must(local.publish(draft)).filename()));
+    must(stored.upload(must(local.publish(draft)).filename(), claim));
     must(stored.prune(attempt));
   }
 };
@@ -44,12 +45,25 @@ TEST_F(StoredShelfTest, AnOldAttemptNeitherOutranksNorPrunesANewerOne) {
   Node old_attempt{*store, 9};
   Node{*store, 10}.save("new");
   must(store->put("shelf/000010-000000004/state", "on its way up"));
+  must(store->remove("claims/000010"));  // As if it had looked just before the claim.
   for (const char* state : {"a", "b", "c"}) old_attempt.save(state);
 
   const Node next{*store, 11};
   const Restored restored = must(next.stored.restore_newest());
   EXPECT_EQ(must(read_file(next.stored.local() / restored.name / "state")), "new");
   EXPECT_TRUE(must(store->has("shelf/000010-000000004/state")));
+}
+
+TEST_F(StoredShelfTest, AnAttemptPublishesNothingOnceANewerOneHasClaimedThePlace) {
+  Node old_attempt{*store, 1};
+  old_attempt.save("in time");
+  const std::vector<std::string> before = keys();
+  must(Claim(*store, 3).confirm());
+
+  EXPECT_THROW(old_attempt.save("too late"), std::runtime_error);
+  EXPECT_TRUE(old_attempt.claim.is_superseded());
+  EXPECT_THAT(error_of(Claim(*store, 2).confirm()), HasSubstr("attempt 3 has taken over"));
+  EXPECT_EQ(keys(), before);
 }
 
 TEST_F(StoredShelfTest, KeepsTwoAndWhatTheyReferTo) {

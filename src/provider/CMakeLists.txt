@@ -1,1 +1,2 @@
 tuppence_library(provider LINKS dataset node)
+include(ray/driver.cmake)

@@ -2,6 +2,7 @@
 
 #include "provider/fleet_kind.h"
 #include "provider/kubernetes/kubernetes_kind.h"
+#include "provider/ray/ray_kind.h"
 #include "provider/slurm/slurm_kind.h"
 #include "provider/ssh/ssh_kind.h"
 
@@ -9,7 +10,7 @@ namespace tuppence {
 
 std::span<const FleetKind> fleet_kinds() {
   static const std::vector<FleetKind> kinds{
-      kubernetes_kind(), slurm_kind(),
+      kubernetes_kind(), slurm_kind(), ray_kind(),
       ssh_kind(),  // Last, since other kinds take its option too.
   };
   return kinds;

@@ -15,6 +15,10 @@ using namespace std::chrono_literals;
 constexpr const char* kJobsRoute = "/api/jobs/";
 constexpr const char* kUsualRoot = ".tuppence";
 
+// Ray's job manager takes a second or two to see that a job has ended. If the job has been deleted
+// by then, it brings it back as one that failed.
+constexpr Duration kKeptWhenOver = 4s;
+
 class RayCluster final : public Cluster {
  public:
   RayCluster(const Fleet& fleet, std::string owner)
@@ -56,10 +60,7 @@ class RayCluster final : public Cluster {
     const auto job = dashboard_.get(route_of(attempt), patience);
     if (!job) return job.error().kind == ErrorKind::kNotFound ? Result<>() : job.error();
     // Ray deletes only a job that has ended. Until then it is listed, and so released again.
-    if (parse_ray_job(*job).state == Grant::State::kOver) {
-      TRY(dashboard_.call("DELETE", route_of(attempt), {}, patience));
-      return {};
-    }
+    if (parse_ray_job(*job).state == Grant::State::kOver) return forget(attempt, patience);
 
     // Without this mark, the driver takes a stop for a notice, and waits for a checkpoint.
     const std::string mark = ray_job_name(owner_, attempt) + ".released";
@@ -89,9 +90,18 @@ class RayCluster final : public Cluster {
     return name;
   }
 
+  Result<> forget(AttemptId attempt, const Patience& patience) {
+    const Instant now = steady_time();
+    if (now - over_since_.try_emplace(attempt, now).first->second < kKeptWhenOver) return {};
+    TRY(dashboard_.call("DELETE", route_of(attempt), {}, patience));
+    over_since_.erase(attempt);
+    return {};
+  }
+
   RayDashboard dashboard_;
   std::string owner_;
   std::string root_;
+  std::map<AttemptId, Instant> over_since_;
 };
 
 }  // namespace

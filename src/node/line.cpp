@@ -108,8 +108,9 @@ Result<Telegram> Line::receive(const Patience& patience) {
 
 Result<Result<Telegram>> Line::ask(const Json& head, std::string_view body,
                                    const Patience& patience) {
-  TRY(send(head, body, patience));
-  Result<Telegram> reply = TRY(receive(patience));
+  Result<Telegram> reply = send(head, body, patience).and_then([&] { return receive(patience); });
+  // TRY would make this the inner error, as if the other end had answered.
+  if (!reply) return Result<Result<Telegram>>(tl::unexpect, reply.error());
   if (reply->head.contains("refusal")) {
     auto [kind, message, remedy] = TRY(json_as<Refusal>(reply->head["refusal"]));
     reply = tl::unexpected(Error{kind, std::move(message), std::move(remedy)});

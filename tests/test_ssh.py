@@ -70,7 +70,7 @@ def test_a_host_that_cannot_be_used_is_refused_by_name_and_cause(cli, server):
     (Host(server, "bob").folder / "etc/authorized_keys").write_text("")
     Host(server, "cyd").home.chmod(0o555)
     said = refusal(cli, server, "ada", "bob", "cyd")
-    for cause in ("ada", "Connection refused", "bob", "publickey", "cyd", ".tuppence"):
+    for cause in ("ada: it refuses connections", "bob: it refuses the login", "cyd: mkdir"):
         assert cause in said
 
 

@@ -305,6 +305,8 @@ class ClusterProvider final : public Provider {
       }
     }
     ticket.escort.reset();
+    // Once it is released, a server that is started anew would not know to look for its files.
+    if (shared_site_ && !ticket.was_released) ignore(clear_shared_site(attempt));
     if (is_listed || !ticket.was_released) {
       ticket.was_released = cluster_->release(attempt, patience()).has_value();
       return false;

@@ -1,5 +1,6 @@
 #include "node/porter.h"
 
+#include <array>
 #include <csignal>
 #include <map>
 
@@ -7,10 +8,12 @@
 #include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "base/folder.h"
 #include "base/process.h"
+#include "base/text.h"
 #include "node/agent_handle.h"
 #include "node/child.h"
 #include "node/far_disk.h"
@@ -28,6 +31,15 @@ namespace {
 
 /// A link that was cut may never be seen to close. The server calls again if it wants more.
 constexpr Duration kLongestSilence = std::chrono::minutes(30);
+
+bool is_on_a_network(const fs::path& path) {
+  // NFS, Lustre, GPFS, BeeGFS, Ceph, PanFS and Weka.
+  constexpr auto kTypes = std::to_array<std::uint32_t>(
+      {0x6969, 0x0BD00BD0, 0x47504653, 0x19830326, 0x00C36400, 0xAAD7AAEA, 0x18031977});
+  struct statfs facts{};
+  return ::statfs(path.c_str(), &facts) == 0 &&
+         contains(kTypes, static_cast<std::uint32_t>(facts.f_type));
+}
 
 /// The newest of each kind of checkpoint, and, at the end, all the rest.
 Result<std::vector<std::string>> results_to_collect(const AttemptFolder& folder, bool is_over) {
@@ -80,6 +92,12 @@ class Porter {
     if (op == "hello") return Telegram{Json::array({root_, resolve_path(kThisExecutable)})};
     if (op == "survey") return Telegram{TRY(survey())};
     if (op == "sees") return Telegram{std::ranges::all_of(request.paths, path_exists)};
+    if (op == "shares") {
+      const auto is_shared = [&](const fs::path& path) {
+        return is_within(path, root_) ? path_exists(path) : is_on_a_network(path);
+      };
+      return Telegram{std::ranges::all_of(request.paths, is_shared)};
+    }
     if (op == "assign" && request.assignment)
       return assign(agent, *request.assignment).map(nothing);
     if (op == "start") return agent.start(current_environment()).map(nothing);

@@ -6,6 +6,7 @@
 //   hello                            [root, executable]
 //   survey                           NodeFacts
 //   sees    paths                    whether there is something at each of these absolute paths
+//   shares  paths                    whether each is also where other machines will see it
 //   assign  folder, assignment       nothing
 //   start   folder                   nothing
 //   look    folder, offset, order,   Sighting, with the journal from the offset as its body

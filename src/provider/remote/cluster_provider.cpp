@@ -28,7 +28,8 @@ struct Ticket {
   Grant grant;
   std::vector<std::shared_ptr<Site>> sites;  ///< By rank, once the escort has boarded.
   Instant since = steady_time();
-  std::optional<std::int64_t> last_poll;  ///< That which must end before it counts as gone.
+  std::optional<std::int64_t> first_poll;  ///< That which must end before it counts as started.
+  std::optional<std::int64_t> last_poll;   ///< That which must end before it counts as gone.
   bool was_released = false;
 };
 
@@ -90,6 +91,12 @@ class ClusterProvider final : public Provider {
     Observation seen = ticket.escort->observe(journal_offset);
     for (const GrantedNode& node : ticket.grant.nodes) seen.hosts.push_back(node.host);
 
+    if (ticket.grant.state == Grant::State::kPending && ticket.escort->stage().was_started) {
+      // The journal has told of the start before the scheduler has, which alone knows the hosts.
+      if (!ticket.first_poll) chores_.wake(*chore_);
+      ticket.first_poll = ticket.first_poll.value_or(polls_begun_ + 1);
+      if (polls_ended_ < *ticket.first_poll && !trouble_) return Observation{Presence::kAlive};
+    }
     if (seen.presence == Presence::kGone) {
       // The scheduler may know why it ended, and has to be asked once more.
       if (!ticket.last_poll) chores_.wake(*chore_);
@@ -247,6 +254,7 @@ class ClusterProvider final : public Provider {
       Grant grant = listed != grants.end() ? listed->second : Grant{Grant::State::kOver};
       if (ticket.grant.ending) grant.ending = ticket.grant.ending;
       if (grant.nodes.empty()) grant.nodes = ticket.grant.nodes;
+      if (grant.state != ticket.grant.state) surveyed_at_.reset();  // Other machines are free now.
       ticket.grant = std::move(grant);
       const bool has_nodes = ticket.grant.state == Grant::State::kRunning &&
                              ticket.grant.nodes.size() == ticket.seats.size();

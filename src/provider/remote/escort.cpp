@@ -218,7 +218,8 @@ Result<Landing> Escort::landing(int rank) {
     heard_at_ = steady_time();
     return reply;
   };
-  return Landing{ask, TRY(site.paths()).root, attempt_folder(terms_.patron.owner, attempt_, rank)};
+  return Landing{ask, TRY(site.paths()).root, attempt_folder(terms_.patron.owner, attempt_, rank),
+                 terms_.is_at_a_distance};
 }
 
 /// With the mutex held.

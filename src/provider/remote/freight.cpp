@@ -22,7 +22,8 @@ bool is_in_a_bucket(std::string_view uri) { return uri.find("://") != std::strin
 std::string results_of(const Landing& landing) { return AttemptFolder{landing.folder}.results(); }
 
 Result<bool> sees(const Landing& landing, std::vector<std::string> paths) {
-  const PorterRequest request{.op = "sees", .paths = std::move(paths)};
+  const PorterRequest request{.op = landing.is_at_a_distance ? "shares" : "sees",
+                              .paths = std::move(paths)};
   return json_as<bool>(TRY(landing.ask(request, {})).head);
 }
 

@@ -13,7 +13,8 @@ namespace tuppence {
 struct Landing {
   FarDisk::Ask ask;
   fs::path root;
-  std::string folder;  ///< Relative to the root.
+  std::string folder;             ///< Relative to the root.
+  bool is_at_a_distance = false;  ///< The agent will run on another machine than the porter.
 };
 
 /// Those of the submitter's variables that mean something on another machine. A store's credentials

@@ -27,7 +27,7 @@ def test_a_job_runs_in_its_image_and_keeps_its_outputs(cli, server):
     script = 'cat code.txt; echo "$PATH $lr"; test -e "$SHARED" || echo apart >made; exit 3'
     job = cli.submit(script, image=BUSYBOX, params={"lr": "0.1"})
     assert cli.wait(job, status=3)["exit_code"] == 3
-    assert cli.log(job) == "from the snapshot\n/bin 0.1\n"
+    assert cli.script_lines(job) == ["from the snapshot", "/bin 0.1"]
     assert cli.fetch(job) == {"made": b"apart\n"}
     assert not containers(server)
 

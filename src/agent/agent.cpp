@@ -11,6 +11,7 @@
 
 #include "agent/attempt.h"
 #include "agent/ground/container.h"
+#include "agent/ground/resident.h"
 #include "agent/stop_reasons.h"
 #include "base/folder.h"
 #include "base/process_tree.h"
@@ -25,6 +26,7 @@ void guard(pid_t agent, const AttemptFolder& folder, Side side) {
   const bool is_contained = side == Side::kInContainer;
   sigset_t blocked;
   ::sigprocmask(SIG_BLOCK, nullptr, &blocked);
+  shed_executable_pages();
   while (::waitpid(agent, nullptr, WNOHANG) == 0) {
     const int signal = ::sigtimedwait(&blocked, nullptr, is_contained ? &kLookInterval : nullptr);
     if (signal > 0 && signal != SIGCHLD) ::kill(agent, signal);

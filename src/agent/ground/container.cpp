@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 
 #include "agent/ground/container_plan.h"
+#include "agent/ground/resident.h"
 #include "agent/ground/variables.h"
 #include "agent/script_environment.h"
 #include "agent/stop_reasons.h"
@@ -78,7 +79,7 @@ Result<std::optional<Ended>> pull(const ContainerRuntime& runtime, const Assignm
     const std::string output = client.new_output();
     journal.add(Output{output});
     ignore(journal.flush());  // A lasting failure shows at the last record.
-    complaint = last_line_of(complaint + "\n" + output);
+    complaint = last_line_of(fmt::format("{}\n{}", complaint, output));
     if (exit_code == 0) return std::nullopt;
     if (exit_code) return failure("cannot pull the image {}: {}", image, complaint);
     if (const auto stops = reasons.check(steady_time(), std::nullopt, std::nullopt);
@@ -92,6 +93,7 @@ Result<std::optional<Ended>> pull(const ContainerRuntime& runtime, const Assignm
 /// The agent inside reads the server's orders itself.
 Ended look_after(const ContainerRuntime& runtime, const std::string& name, Client& client,
                  const AttemptFolder& folder) {
+  shed_executable_pages();
   bool must_go = false;
   while (!client.exit_code()) {
     const int signal = next_signal({SIGCHLD, SIGTERM, SIGHUP});

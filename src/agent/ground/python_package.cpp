@@ -1,11 +1,8 @@
 #include "agent/ground/python_package.h"
 
-#include <memory>
-
 #include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
+#include "agent/ground/resident.h"
 #include "base/folder.h"
 #include "base/random.h"
 
@@ -23,24 +20,13 @@ del sys.modules[__name__]
 __import__(__name__)
 )";
 
-/// Lets go of the executable's pages that lie wholly within `bytes`. They would count as our memory
-/// for the rest of the job.
-void page_out(std::string_view bytes) {
-  const auto page = static_cast<std::size_t>(::getpagesize());
-  void* start = const_cast<char*>(bytes.data());
-  std::size_t size = bytes.size();
-  if (std::align(page, page, start, size) != nullptr) {
-    ::madvise(start, size / page * page, MADV_DONTNEED);
-  }
-}
-
 Result<> write_out(const fs::path& path, std::string_view content) {
   constexpr std::size_t kStep = 1 << 20;
   TRY(make_folder(path.parent_path()));
   const File file = TRY(File::open(path, O_WRONLY | O_CREAT | O_EXCL));
   for (std::size_t at = 0; at < content.size(); at += kStep) {
     TRY(file.write(content.substr(at, kStep)));
-    page_out(content.substr(0, at + kStep));
+    if (content.size() > kStep) shed_executable_pages();
   }
   return {};
 }

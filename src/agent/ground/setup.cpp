@@ -110,6 +110,7 @@ class CachedSetup {
 
   [[nodiscard]] std::vector<std::string> marks() const {
     std::vector<std::string> marks;
+    marks.reserve(inputs_.outside.size());
     for (const fs::path& path : inputs_.outside) {
       // A container's own files are the image's until they are replayed.
       marks.push_back(is_of_image(path) ? "" : mark_of(path));

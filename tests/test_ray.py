@@ -126,16 +126,18 @@ def test_ray_job_stop_leaves_time_for_a_checkpoint(cli, fleet):
 @pytest.mark.parametrize(
     ("victim", "reason"),
     [
-        ("^ray::Holder", "the Ray actor on worker died"),
         ("^python -m tuppence_ray", "killed the Ray job's driver"),
         ("raylet/raylet .*--node_ip_address=127.0.0.3", "Ray lost the node worker"),
     ],
-    ids=["actor", "driver", "node"],
+    ids=["driver", "node"],
 )
 def test_a_death_in_ray_is_named_and_leaves_nothing_running(cli, fleet, server, victim, reason):
     eventually(lambda: not fleet.leftovers(), "earlier jobs to end")
     job = fleet.submit(WAIT_UNLESS_RETRIED, resources={"gpu": "A100:1"})
     cli.until_logged(job, "on worker")
+    # As a node that lost its power would have left it.
+    [folder] = server.folder.glob("worker/.tuppence/attempts/*")
+    folder.with_name(folder.name.partition("-")[0] + "-99-1-0").mkdir()
     [pid] = pids(server, victim)
     server.run("kill", "-KILL", pid)
 
@@ -144,3 +146,17 @@ def test_a_death_in_ray_is_named_and_leaves_nothing_running(cli, fleet, server, 
     assert outcomes(ended) == ["lost", "succeeded"]
     assert reason in ended["attempts"][0]["reason"]
     eventually(lambda: not fleet.leftovers(), "a clean cluster")
+
+
+def test_the_death_of_one_actor_restarts_both_nodes(cli, fleet, server):
+    job = fleet.submit(WAIT_UNLESS_RETRIED, resources={"nodes": 2})
+    cli.until_logged(job, "[node 1] on ")
+    second = cli.show(job)["attempts"][0]["hosts"][1]
+    actors = pids(server, "^ray::Holder")
+    [pid] = [p for p in actors if server.run("nsenter", "-ut", p, "hostname").strip() == second]
+    server.run("kill", "-KILL", pid)
+
+    ended = cli.wait(job)
+    assert outcomes(ended) == ["lost", "succeeded"]
+    assert second in ended["attempts"][0]["reason"]
+    eventually(lambda: not fleet.leftovers() and not pids(server, SLEEPER), "a clean cluster")

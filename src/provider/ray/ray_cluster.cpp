@@ -30,7 +30,7 @@ class RayCluster final : public Cluster {
     ClusterTraits traits;
     traits.folder = kUsualRoot;
     traits.look_interval = 500ms;
-    traits.longest_look_interval = 5s;  // Ray writes 2 KB of logs about each look.
+    traits.longest_look_interval = 5s;  // Ray logs each look, at some length.
     return traits;
   }
 

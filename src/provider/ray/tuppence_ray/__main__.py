@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+import socket
 import sys
 import time
 from typing import Any
@@ -127,6 +128,15 @@ def describe_node(node_id: str) -> dict[str, str]:
     }
 
 
+def has_raylet(node: dict[str, Any]) -> bool:
+    """Ray misses an actor at once, but its node only after several health checks."""
+    try:
+        socket.create_connection((node["NodeManagerAddress"], node["NodeManagerPort"]), 2).close()
+    except OSError:
+        return False
+    return True
+
+
 def last_line(error: Exception) -> str:
     return str(error).strip().rpartition("\n")[2][:300]
 
@@ -142,12 +152,10 @@ def explain_end(call: object, node: dict[str, str]) -> tuple[str, str]:
         return "failed", f"the relay on the Ray node {name} failed: {last_line(error)}"
     except ray.exceptions.RayError:
         pass
-    # An actor may be missed a moment before its node is.
-    for _ in range(10):
-        if not (state := find_node(node["id"])).get("Alive"):
-            cause = state.get("DeathReasonMessage")
-            return "lost", f"Ray lost the node {name}" + (f" ({cause})" if cause else "")
-        time.sleep(0.1)
+    state = find_node(node["id"])
+    if not state.get("Alive") or not has_raylet(state):
+        cause = state.get("DeathReasonMessage")
+        return "lost", f"Ray lost the node {name}" + (f" ({cause})" if cause else "")
     return "lost", f"the Ray actor on {name} died"
 
 

@@ -152,9 +152,11 @@ def test_the_death_of_one_actor_restarts_both_nodes(cli, fleet, server):
     job = fleet.submit(WAIT_UNLESS_RETRIED, resources={"nodes": 2})
     cli.until_logged(job, "[node 1] on ")
     second = cli.show(job)["attempts"][0]["hosts"][1]
-    actors = pids(server, "^ray::Holder")
-    [pid] = [p for p in actors if server.run("nsenter", "-ut", p, "hostname").strip() == second]
-    server.run("kill", "-KILL", pid)
+    actors = {
+        server.run("nsenter", "--uts", f"--target={pid}", "hostname").strip(): pid
+        for pid in pids(server, "^ray::Holder")
+    }
+    server.run("kill", "-KILL", actors[second])
 
     ended = cli.wait(job)
     assert outcomes(ended) == ["lost", "succeeded"]

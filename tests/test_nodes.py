@@ -127,7 +127,7 @@ def test_no_node_runs_before_all_are_set_up_and_they_know_where_to_meet(cli, sub
     pause = Pause()
     job = submit(
         'echo "$MASTER_ADDR:$MASTER_PORT $GLOO_SOCKET_IFNAME $PET_NODE_RANK/$PET_NNODES"',
-        setup=f"if [ $TUPPENCE_NODE_RANK = 1 ]; then {pause}; fi; echo set up",
+        setup=f"if [ $TUPPENCE_NODE_RANK = 1 ]; then {pause} || true; fi; echo set up",
     )
     cli.until_logged(job, "set up")
     assert cli.show(job)["state"] == "starting"

@@ -11,8 +11,11 @@ from pathlib import Path
 
 import pytest
 
+from fleets.ssh import Ssh
 from harness import Cli, eventually, is_alive, outcomes, parent_of
+from pause import Pause
 from proxy import s3_error
+from servers.ssh_hosts import Store
 
 # Each attempt prints what it restored. It then saves each step that the test asks for, until "end".
 SCRIPT = """
@@ -343,6 +346,20 @@ def test_while_the_store_is_down_all_stays_local_and_the_log_says_so(cli, bucket
     assert end(cli, job)["state"] == "succeeded"
     assert f"outputs stay in {cli.home}/jobs/{job}" in cli.log(job)
     assert fetched(cli, job) == {"model": b"after 1"}
+
+
+@pytest.mark.server("ssh", private=True)
+def test_what_another_machine_cannot_upload_goes_to_the_server(cli, server):
+    fleet, store, pause = Ssh(cli, server, ["bob"]), Store(server), Pause()
+    cli.env.update(store.env)
+    fleet.add("--store", store.uri)
+    job = fleet.submit(f"{pause}; echo a > made", env={"TUPPENCE_S3_RETRY_TIME": "0.1s"})
+    pause.until_reached()
+    store.kill()
+    pause.release()
+    cli.wait(job)
+    assert "not everything has reached the store" in cli.log(job)
+    assert (cli.home / "jobs" / job / "outputs/000001/made").read_text() == "a\n"
 
 
 def test_a_new_machine_waits_for_the_store_and_does_not_start_over(cli, bucket, proxy, place_of):

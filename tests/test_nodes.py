@@ -146,6 +146,19 @@ def test_a_failure_in_setup_stops_all_and_names_its_node(cli, submit):
     assert cli.script_lines(job) == ["[node 1] why"]
 
 
+def test_a_node_that_fails_before_its_agent_can_run_the_job_says_why(cli, server, submit):
+    assert cli.wait(submit("true"))["attempts"][0]["hosts"] == ["ada", "bob"]
+    packages = Host(server, "bob").home / ".tuppence/python"
+    aside = packages.rename(packages.with_name("aside"))
+    packages.touch()
+    try:
+        ended = cli.wait(submit("echo ran"), status=1)
+    finally:
+        packages.unlink()
+        aside.rename(packages)
+    assert re.match(r"node 1 \(bob\): .*\.tuppence/python", ended["reason"])
+
+
 def test_lines_stay_whole_and_an_unfinished_one_is_shown(cli, submit):
     pause = Pause()
     job = submit(f"""

@@ -49,6 +49,26 @@ def test_when_the_agent_is_killed_the_tree_ends_and_the_job_goes_on(cli, victims
     eventually(lambda: not is_alive(pid_after("child", log)))
 
 
+def test_when_the_attempts_folder_is_removed_the_tree_ends(cli):
+    job = cli.submit("((TUPPENCE_ATTEMPT == 2)) && exit; sleep 1000 & echo child $!; wait")
+    child = pid_after("child", cli.until_logged(job, "child"))
+    (cli.home / f"attempts/{job}-1/assignment.json").unlink()
+    lost, _ = cli.wait(job)["attempts"]
+    assert (lost["outcome"], lost["reason"]) == ("lost", "the attempt's folder was removed")
+    assert not is_alive(child)
+
+
+@pytest.mark.parametrize("notice", ["kill $agent", "touch ../notice"])
+def test_a_script_that_dies_of_sigterm_just_before_a_notice_was_preempted(cli, notice):
+    job = cli.submit(f"""
+        ((TUPPENCE_ATTEMPT == 2)) && exit
+        agent=$PPID
+        (trap '' TERM; while [ -e /proc/$$ ]; do :; done; {notice}) &
+        kill $$
+    """)
+    assert outcomes(cli.wait(job)) == ["preempted", "succeeded"]
+
+
 @pytest.fixture
 def two_gpus(cli):
     """A stand-in for the driver's nvidia-smi."""

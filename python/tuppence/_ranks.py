@@ -18,7 +18,9 @@ def current_place() -> Place:
     if distributed is not None and distributed.is_available() and distributed.is_initialized():
         return Place(distributed.get_rank(), distributed.get_world_size())
     has_launcher = os.environ.get("RANK") or os.environ.get("WORLD_SIZE")
-    rank, size = ("RANK", "WORLD_SIZE") if has_launcher else ("TUPPENCE_NODE_RANK", "TUPPENCE_NODES")
+    rank, size = (
+        ("RANK", "WORLD_SIZE") if has_launcher else ("TUPPENCE_NODE_RANK", "TUPPENCE_NODES")
+    )
     return Place(int(os.environ.get(rank) or 0), int(os.environ.get(size) or 1))
 
 

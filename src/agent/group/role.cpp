@@ -60,7 +60,7 @@ Result<RoleParts> RoleParts::gather(const Assignment& assignment, const AttemptF
 
 Settlement Role::settle(const Ended& own, std::set<std::string> outputs_made) {
   journal().end_output();
-  serve_until([&] { return are_scripts_quiet_; });
+  while (serve() && !are_scripts_quiet_) continue;
   const bool was_stopped = std::ranges::any_of(
       stops_.all(), [&](const Stop& stop) { return own.reason.starts_with(stop.reason); });
   if (own.outcome == Outcome::kFailed && !was_stopped) fail(own.reason, own.exit_code);
@@ -86,7 +86,7 @@ void Role::wait_for_events(const File* output) const {
   for (const int descriptor : parts_.scripts.descriptors()) watched.push_back({descriptor, POLLIN});
   for (const int descriptor : descriptors()) watched.push_back({descriptor, POLLIN});
   const bool is_stopping = output != nullptr && stops_.any();
-  const auto tick = is_stopping || !are_scripts_quiet_ ? kTickWhileStopping : kTick;
+  const auto tick = is_stopping ? kTickWhileStopping : kTick;
   ::poll(watched.data(), watched.size(), static_cast<int>(tick.count()));
 }
 

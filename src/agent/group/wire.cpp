@@ -53,8 +53,9 @@ Result<std::vector<Dispatch>> Wire::receive(Instant now) {
 void Wire::keep_writing(const std::stop_token& stop) {
   const auto stream = stream_of(socket_);
   std::unique_lock lock(mutex_);
-  while (!stop.stop_requested()) {
+  while (true) {
     changed_.wait_for(lock, stop, patience_ / kBeatsPerPatience, [&] { return !outbox_.empty(); });
+    if (stop.stop_requested()) return;
     const std::string bytes = outbox_.empty() ? encode_dispatch({}) : std::exchange(outbox_, {});
     being_written_ = bytes.size();
     lock.unlock();

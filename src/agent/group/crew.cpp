@@ -28,6 +28,25 @@ void note_progress(CrewMember& member, const Dispatch& dispatch) {
   }
 }
 
+void hear(CrewMember& member, Instant now, std::vector<std::pair<int, Dispatch>>& news) {
+  auto dispatches = member.wire->receive(now);
+  if (dispatches) {
+    for (Dispatch& dispatch : *dispatches) {
+      note_progress(member, dispatch);
+      news.emplace_back(member.rank, std::move(dispatch));
+    }
+    return;
+  }
+  member.wire.reset();
+  member.files.give_up();
+  if (member.stage == CrewStage::kHandedOver) return;
+  member.has_succeeded = false;
+  const Stop loss{.order = {Outcome::kLost},
+                  .reason = fmt::format("{} was lost: {}", member.name, dispatches.error().message),
+                  .node = member.rank};
+  news.emplace_back(member.rank, Dispatch{.kind = Kind::kStop, .stop = loss});
+}
+
 std::string clash_of(const std::string& node, const std::vector<std::string>& dropped) {
   const std::string more =
       dropped.size() == 1 ? "" : " and " + count_of(dropped.size() - 1, "more file");
@@ -78,25 +97,6 @@ std::vector<std::pair<int, Dispatch>> Crew::serve(Instant now) {
     if (member.wire) hear(member, now, news);
   }
   return news;
-}
-
-void Crew::hear(CrewMember& member, Instant now, std::vector<std::pair<int, Dispatch>>& news) {
-  auto dispatches = member.wire->receive(now);
-  if (dispatches) {
-    for (Dispatch& dispatch : *dispatches) {
-      note_progress(member, dispatch);
-      news.emplace_back(member.rank, std::move(dispatch));
-    }
-    return;
-  }
-  member.wire.reset();
-  member.files.give_up();
-  if (member.stage == CrewStage::kHandedOver) return;
-  member.has_succeeded = false;
-  const Stop loss{.order = {Outcome::kLost},
-                  .reason = fmt::format("{} was lost: {}", member.name, dispatches.error().message),
-                  .node = member.rank};
-  news.emplace_back(member.rank, Dispatch{.kind = Kind::kStop, .stop = loss});
 }
 
 void Crew::tell(int rank, const Dispatch& dispatch) {

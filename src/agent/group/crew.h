@@ -81,7 +81,6 @@ class Crew {
   void drop_transfers();
 
  private:
-  void hear(CrewMember& member, Instant now, std::vector<std::pair<int, Dispatch>>& news);
   [[nodiscard]] fs::path relative(const fs::path& folder) const;
 
   const RoleParts& leader_;

@@ -43,7 +43,7 @@ class Handshake {
 
   /// The follower's side. Call it again until the leader has proved itself.
   Result<bool> call();
-  Result<> choose(Calling calling) const;
+  [[nodiscard]] Result<> choose(Calling calling) const;
 
  private:
   /// Reads no more than makes `size` bytes in all, and says whether they are there.

@@ -24,7 +24,7 @@ def lab(cli, server):
     eventually(lambda: not lab.leftovers(), "the pods to be removed")
 
 
-def write_kubeconfig(cli, server, user, **cluster):
+def write_kubeconfig(cli, server, user, /, **cluster):
     cluster = {"server": "https://127.0.0.1:6443", **cluster}
     if not {"certificate-authority-data", "insecure-skip-tls-verify"} & set(cluster):
         cluster.setdefault("certificate-authority", str(server.folder / "ca.crt"))

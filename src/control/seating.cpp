@@ -44,6 +44,21 @@ Result<Candidate> candidate_on(const Host& host, bool has_scheduler, const Job& 
   return Candidate{{host.name, std::move(share)}, is_familiar, speed, host.machine.cpus};
 }
 
+/// Where a scheduler gives each node a container, one host can be several nodes. That is counted on
+/// only as far as the job needs it.
+void double_up(std::vector<Candidate>& candidates, const Capacity& capacity, const Job& job,
+               const Catalog& catalog) {
+  for (Host host : capacity.hosts) {
+    if (!capacity.has_scheduler || !host.runs_images || !host.trouble.empty()) continue;
+    auto next = candidate_on(host, true, job, catalog);
+    while (next && std::ssize(candidates) < job.spec.resources.nodes) {
+      host.machine = without(host.machine, next->seat.share);
+      next = candidate_on(host, true, job, catalog);
+      if (next) candidates.push_back(*next);
+    }
+  }
+}
+
 /// Within a range, a count that divides the global batch evenly is worth more than a larger one.
 int nodes_to_take(const JobSpec& spec, int available) {
   const Resources& needs = spec.resources;
@@ -76,6 +91,7 @@ Result<Seating> seat_job(const Pool& pool, const Job& job, const Catalog& catalo
     }
   }
   const int least = job.spec.resources.nodes;
+  if (std::ssize(candidates) < least) double_up(candidates, pool.capacity, job, catalog);
   if (std::ssize(candidates) < least) {
     if (!least_lacking) return bad_input("{}", count_of(least, "node"));
     if (least == 1) return bad_input("{}", *least_lacking);

@@ -180,6 +180,16 @@ def test_an_eviction_is_named_and_the_job_resumes_from_its_last_checkpoint(cli, 
     assert cli.log(job).count("found 5000000") == nodes
 
 
+def test_a_pod_that_vanishes_at_once_is_replaced_by_a_new_attempt(cli, lab):
+    lab.add()
+    job = lab.submit('echo ready; [ "$TUPPENCE_ATTEMPT" = 2 ] || sleep 1000')
+    cli.until_logged(job, "ready")
+    lab.kubectl("delete", "pod", *pod_names(lab), "--force", "--grace-period=0")
+    ended = cli.wait(job)
+    assert outcomes(ended) == ["preempted", "succeeded"]
+    assert "deleted" in ended["attempts"][0]["reason"]
+
+
 def test_running_out_of_memory_is_named(cli, lab):
     lab.add()
     job = lab.submit("dd if=/dev/zero of=/dev/null bs=900M count=1", resources={"memory": "150MB"})

@@ -35,7 +35,7 @@ END
 
 start_control_plane() {
   local member=(--kubeconfig admin.kubeconfig --leader-elect=false --secure-port 0)
-  daemon etcd etcd --data-dir /run/etcd --listen-peer-urls http://127.0.0.1:2380 \
+  daemon etcd etcd --data-dir etcd --listen-peer-urls http://127.0.0.1:2380 \
     --listen-client-urls http://127.0.0.1:2379 --advertise-client-urls http://127.0.0.1:2379
   daemon apiserver kube-apiserver --etcd-servers http://127.0.0.1:2379 \
     --bind-address 127.0.0.1 --advertise-address 127.0.0.1 --endpoint-reconciler-type none \

@@ -14,9 +14,9 @@ namespace {
 
 constexpr std::size_t kMostFuzzedPixels = 1 << 18;
 
-using Bytes = std::vector<std::uint8_t>;
+using Octets = std::vector<std::uint8_t>;
 
-std::optional<Bytes> resample(const EncodedImage& image, const Kernels& kernels) {
+std::optional<Octets> resample(const EncodedImage& image, const Kernels& kernels) {
   auto opened = open_image(image, kernels);
   if (!opened || (*opened)->size().area() > kMostFuzzedPixels) return std::nullopt;
   const auto decoder = upright(*std::move(opened));
@@ -25,7 +25,7 @@ std::optional<Bytes> resample(const EncodedImage& image, const Kernels& kernels)
   const Axis across = random_axis(decoder->size().width, random);
   const Axis down = random_axis(decoder->size().height, random);
   const Size size{across.length, down.length};
-  Bytes out(size.area() * kChannels);
+  Octets out(size.area() * kChannels);
   if (!Resampler(kernels).resample(*decoder, across, down, {out.data(), size})) return std::nullopt;
   return out;
 }

@@ -7,12 +7,12 @@
 namespace tuppence {
 namespace {
 
-using Bytes = std::vector<std::uint8_t>;
+using Octets = std::vector<std::uint8_t>;
 
-Bytes resample(const EncodedImage& image, const Axis& across, const Axis& down,
-               const Kernels& kernels = usable_kernels().front()) {
+Octets resample(const EncodedImage& image, const Axis& across, const Axis& down,
+                const Kernels& kernels = usable_kernels().front()) {
   const Size size{across.length, down.length};
-  Bytes out(size.area() * kChannels);
+  Octets out(size.area() * kChannels);
   must(Resampler(kernels).resample(*must(open_image(image)), across, down, {out.data(), size}));
   return out;
 }
@@ -27,7 +27,7 @@ TEST(Resampler, EveryInstructionSetGivesTheReferencesBytes) {
     const Axis across = random_axis(size.width, random);
     const Axis down = random_axis(size.height, random);
 
-    const Bytes expected = resample(jpeg.view(), across, down, kReferenceKernels);
+    const Octets expected = resample(jpeg.view(), across, down, kReferenceKernels);
     for (const Kernels& kernels : usable_kernels()) {
       ASSERT_EQ(resample(jpeg.view(), across, down, kernels), expected)
           << kernels.name << ", seed " << seed;
@@ -42,7 +42,7 @@ TEST(Resampler, TheKernelsAgreeAtEveryScaleAroundThreefold) {
     Axis across = whole(width, 67);
     across.filter = static_cast<Filter>(width % 3);
     across.reversed = width % 2 == 0;
-    const Bytes expected = resample(jpeg.view(), across, whole(3, 3), kReferenceKernels);
+    const Octets expected = resample(jpeg.view(), across, whole(3, 3), kReferenceKernels);
     for (const Kernels& kernels : usable_kernels()) {
       ASSERT_EQ(resample(jpeg.view(), across, whole(3, 3), kernels), expected) << width;
     }
@@ -55,13 +55,13 @@ TEST(Resampler, APictureInMemoryGivesWhatItsFileDoes) {
     Random random{seed};
     const Size size{1 + random.below(200), 1 + random.below(200)};
     const PackedImage jpeg(make_jpeg(size, seed));
-    Bytes copy =
+    Octets copy =
         resample(jpeg.view(), whole(size.width, size.width), whole(size.height, size.height));
     const Axis across = random_axis(size.width, random);
     const Axis down = random_axis(size.height, random);
 
-    const Bytes expected = resample(jpeg.view(), across, down);
-    Bytes out(expected.size());
+    const Octets expected = resample(jpeg.view(), across, down);
+    Octets out(expected.size());
     reused.resample({copy.data(), size}, across, down, {out.data(), {across.length, down.length}});
     ASSERT_EQ(out, expected) << "seed " << seed;
   }

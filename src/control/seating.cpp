@@ -24,8 +24,8 @@ double teraflops_of(const Gpu& gpu, const Catalog& catalog) {
 Result<Candidate> candidate_on(const Host& host, bool has_scheduler, const Job& job,
                                const Catalog& catalog) {
   const Resources& needs = job.spec.resources;
-  if (!job.spec.image.empty() && !host.runs_images && !has_scheduler) {
-    return bad_input("Docker or Podman");
+  if (!job.spec.image.empty() && !host.runs_images) {
+    return bad_input("{}", has_scheduler ? "nodes that run images" : "Docker or Podman");
   }
   Machine machine = host.machine;
   std::ranges::stable_sort(machine.gpus, std::greater{},

@@ -130,7 +130,8 @@ std::optional<fs::path> find_program(const std::string& name, const Environment&
   for (const std::string_view folder : split(folders, ':')) {
     fs::path path = fs::path(folder) / name;
     std::error_code error;
-    if (fs::is_regular_file(path, error) && ::access(path.c_str(), X_OK) == 0) return path;
+    const bool is_a_file = path.is_absolute() && fs::is_regular_file(path, error);
+    if (is_a_file && ::access(path.c_str(), X_OK) == 0) return path;
   }
   return std::nullopt;
 }

@@ -1,19 +1,13 @@
 #include "agent/ground/shell.h"
 
-#include <unistd.h>
-
 #include "agent/ground/variables.h"
-#include "base/folder.h"
-#include "base/text.h"
+#include "node/child.h"
 
 namespace tuppence {
 
 std::optional<fs::path> find_program(std::string_view name, std::string_view search_path) {
-  for (const std::string_view folder : split(search_path, ':')) {
-    const fs::path path = fs::path(folder) / name;
-    if (path.is_absolute() && ::access(path.c_str(), X_OK) == 0 && !is_folder(path)) return path;
-  }
-  return std::nullopt;
+  const Environment environment{{"PATH", std::string(search_path)}};
+  return find_program(std::string(name), environment);
 }
 
 Launch shell_launch(const char* options, const std::string& script, const Environment& environment,

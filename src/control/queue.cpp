@@ -71,7 +71,7 @@ class Round {
     for (const Pool& fleet : fleets) {
       Pool free = free_part(fleet, jobs);
       Pool in_time = fleet.capacity.has_scheduler ? fleet : ours_in_time(fleet, jobs);
-      stocks_.push_back({fleet, std::move(in_time), std::move(free)});
+      stocks_.push_back({fleet, std::move(in_time), free, free});
     }
   }
 
@@ -80,7 +80,7 @@ class Round {
     std::optional<Seating> queued;
     std::optional<Seating> later;
     std::vector<std::string> waits;
-    for (const auto& [whole, in_time, free] : stocks_) {
+    for (const auto& [whole, in_time, idle, free] : stocks_) {
       if (!is_open_to(whole, job) || !could_ever_take(whole, job, catalog_)) continue;
       const auto seating = seat_job(free, job, catalog_);
       if (!whole.capacity.trouble.empty()) {
@@ -91,6 +91,7 @@ class Round {
         keep_faster(queued, seat_in_queue(whole, job, catalog_));
       } else {
         waits.push_back(wait_on(whole, seating.error().message));
+        if (seat_job(idle, job, catalog_)) waits.back() += ", after an earlier job";
         if (const auto wanted = seat_job(in_time, job, catalog_)) keep_faster(later, *wanted);
       }
     }
@@ -99,7 +100,7 @@ class Round {
 
     if (later) {  // It holds back the least that it would start with.
       later->seats.resize(job.spec.resources.nodes);
-      take(*later);
+      stock_of(*later).free.take(later->seats);
     }
     return {job.id, failure("{}", waits.empty() ? "a fleet that fits it" : join(waits, ", or "))};
   }
@@ -107,8 +108,9 @@ class Round {
  private:
   struct Stock {
     Pool whole;
-    Pool in_time;
-    Pool free;
+    Pool in_time;  ///< What it will have when our jobs have ended.
+    Pool idle;
+    Pool free;  ///< What is idle, and not held back for a job that waits.
   };
 
   static Seating without_hosts(Seating seating) {
@@ -116,12 +118,16 @@ class Round {
     return seating;
   }
 
+  Stock& stock_of(const Seating& seating) {
+    return *std::ranges::find(stocks_, seating.fleet,
+                              [](const Stock& stock) { return stock.whole.fleet; });
+  }
+
   Seating take(const Seating& seating) {
-    Pool& free = std::ranges::find(stocks_, seating.fleet, [](const Stock& stock) {
-                   return stock.whole.fleet;
-                 })->free;
-    free.take(seating.seats);
-    return free.capacity.has_scheduler ? without_hosts(seating) : seating;
+    Stock& stock = stock_of(seating);
+    stock.idle.take(seating.seats);
+    stock.free.take(seating.seats);
+    return stock.whole.capacity.has_scheduler ? without_hosts(seating) : seating;
   }
 
   const Catalog& catalog_;

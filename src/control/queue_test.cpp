@@ -60,9 +60,9 @@ TEST(Queue, MemoryIsCounted) {
 
 TEST(Queue, SmallJobsDoNotStarveALargeOne) {
   EXPECT_THAT(place({kLocal}, {{.cpus = 1}, {.cpus = 4}, {.cpus = 1}}, 1),
-              ElementsAre("4 CPUs", "1 CPU"));
+              ElementsAre("4 CPUs", "1 CPU, after an earlier job"));
   EXPECT_THAT(place({kLab}, {{.cpus = 1}, {.cpus = 2, .nodes = 2}, {.cpus = 1}}, 1),
-              ElementsAre("2 nodes with 2 CPUs each on lab", "1 CPU on lab"));
+              ElementsAre("2 nodes with 2 CPUs each on lab", "1 CPU on lab, after an earlier job"));
 }
 
 TEST(Queue, AJobThatWaitsForGpusDoesNotHoldUpOneThatNeedsNone) {

@@ -6,8 +6,9 @@
 namespace tuppence {
 
 TUPPENCE_JSON_FIELDS(Work, samples, global_batch);
-TUPPENCE_JSON_FIELDS(JobSpec, name, folder, image, setup, run, params, env, secrets, data, staged, store,
-                     persist, outputs, resources, work, deadline, budget, timeout, stall_after, retries);
+TUPPENCE_JSON_FIELDS(JobSpec, name, folder, image, setup, run, params, env, secrets, data, staged,
+                     store, persist, outputs, resources, work, deadline, budget, timeout,
+                     stall_after, retries);
 
 Digest workload_of(const JobSpec& spec) {
   return Digest::of(

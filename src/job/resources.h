@@ -14,7 +14,7 @@ struct Resources {
   std::optional<Bytes> gpu_memory;
   std::optional<double> cpus;
   std::optional<Bytes> memory;
-  int nodes = 1;                 ///< The least, if a range was given.
+  int nodes = 1;  ///< The least, if a range was given.
   std::optional<int> most_nodes;
   std::optional<Market> market;  ///< Absent for either.
   std::string fleet;             ///< Empty for any.

@@ -44,7 +44,8 @@ struct Checkup {
   Capacity capacity;
   std::vector<Finding> findings;
 
-  void add(std::string subject, const Error& error, Finding::Level level = Finding::Level::kBroken) {
+  void add(std::string subject, const Error& error,
+           Finding::Level level = Finding::Level::kBroken) {
     findings.push_back({level, std::move(subject), error.message, error.remedy});
   }
 };

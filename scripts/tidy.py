@@ -98,8 +98,7 @@ class Checker:
         if result.returncode != 0 and (not places or "[clang-diagnostic-error]" in result.stdout):
             return all(list(map(self.check, batch.halves())))
         if any(path != joined.name for path, _ in places):  # A header is at fault.
-            print(result.stdout, flush=True)
-            return False
+            return all(map(self.check_alone, batch.sources))
         suspects = {batch.source_at(int(line)) for _, line in places}
         for source in set(batch.sources) - suspects:
             self.receipts[source].touch()

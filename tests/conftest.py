@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 
 from harness import Cli
@@ -8,6 +10,8 @@ from s3 import Bucket, Minio, hide_aws
 pytest_plugins = ["servers.fixtures"]
 pytest.register_assert_rewrite("ddp")
 hide_aws()
+# A shell starts background commands with SIGINT ignored, and our children would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -58,7 +58,7 @@ Result<> parse_nodes_into(std::string_view text, Resources& resources) {
 }
 
 Result<std::string> parse_image(std::string_view text) {
-  const std::string name(trim(text));
+  std::string name(trim(text));
   const bool is_plain = to_lower(name).find_first_not_of(
                             "abcdefghijklmnopqrstuvwxyz0123456789._-/:@") == std::string::npos;
   if (is_plain && !name.empty() && !name.starts_with('-')) return name;

@@ -115,7 +115,7 @@ Result<Result<Telegram>> Line::ask(const Json& head, std::string_view body,
     auto [kind, message, remedy] = TRY(json_as<Refusal>(reply->head["refusal"]));
     reply = tl::unexpected(Error{kind, std::move(message), std::move(remedy)});
   }
-  return Result<Result<Telegram>>(tl::in_place, std::move(reply));
+  return {tl::in_place, std::move(reply)};
 }
 
 void Line::answer(const Answerer& answerer, const Patience& patience) {

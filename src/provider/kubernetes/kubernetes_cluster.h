@@ -30,7 +30,7 @@ class KubernetesCluster final : public Cluster {
   ApiServer& api() { return api_; }
 
  private:
-  Result<Json> manifest_for(Demand demand) const;
+  [[nodiscard]] Result<Json> manifest_for(Demand demand) const;
   [[nodiscard]] std::optional<AttemptId> attempt_of(const Json& job_or_pod) const;
   void add_refusals(std::map<AttemptId, JobStatus>& jobs, const Patience& patience);
 

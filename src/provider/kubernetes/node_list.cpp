@@ -45,7 +45,7 @@ std::vector<std::string> barriers_of(const Json& node, const Json& pod_template)
     const auto lifts_it = [&](const Json& toleration) { return tolerates(toleration, taint); };
     const Json& tolerations = field(pod_template, {"spec", "tolerations"});
     if (field(taint, {"effect"}) != "PreferNoSchedule" && field(taint, {"key"}) != kGpuResource &&
-        std::none_of(tolerations.begin(), tolerations.end(), lifts_it)) {
+        std::ranges::none_of(tolerations, lifts_it)) {
       keys.push_back(text_at(taint, {"key"}));
     }
   }
@@ -54,7 +54,7 @@ std::vector<std::string> barriers_of(const Json& node, const Json& pod_template)
 
 bool is_selected(const Json& node, const Json& pod_template) {
   const auto wanted = field(pod_template, {"spec", "nodeSelector"}).items();
-  return std::all_of(wanted.begin(), wanted.end(), [&](const auto& label) {
+  return std::ranges::all_of(wanted, [&](const auto& label) {
     return field(node, {"metadata", "labels", label.key().c_str()}) == label.value();
   });
 }
@@ -94,7 +94,7 @@ std::vector<Host> hosts_of(const Json& nodes, const Json& pods, const Json& pod_
 }
 
 bool shows_autoscaler(const Json& nodes) {
-  return std::any_of(nodes.begin(), nodes.end(), [](const Json& node) {
+  return std::ranges::any_of(nodes, [](const Json& node) {
     return mentions(
         text_at(node, {"metadata", "labels"}) + text_at(node, {"metadata", "annotations"}),
         {"karpenter.sh/", "cluster-autoscaler"});

@@ -31,7 +31,7 @@ double taken_of(std::string_view resource, std::string_view usage) {
 
 /// Ray may have been told of more or fewer GPUs than its reporter has seen.
 std::vector<Gpu> gpus_of(const Json& node, const std::string& accelerator) {
-  std::string model = ray_field<std::string>(node, "/gpus/0/name");
+  auto model = ray_field<std::string>(node, "/gpus/0/name");
   if (model.empty()) model = accelerator.empty() ? "GPU" : accelerator;
   const Bytes memory{ray_field<std::uint64_t>(node, "/gpus/0/memoryTotal") << 20};
   std::vector<Gpu> gpus(ray_field<std::size_t>(node, "/raylet/resourcesTotal/GPU"));

@@ -84,7 +84,8 @@ Result<std::unique_ptr<Stream>> start_porter(const OpenShell& open_shell, const 
   constexpr std::string_view kSend = "send ";
   if (const std::string word = TRY(next_word(*shell, patience)); word.starts_with(kSend)) {
     TRY(check_platform(std::string_view(word).substr(kSend.size())));
-    TRY(for_each_piece(executable, [&](auto piece) { return shell->write(piece, patience); }));
+    TRY(for_each_piece(executable,
+                       [&](std::string_view piece) { return shell->write(piece, patience); }));
     TRY(next_word(*shell, patience));
   }
   return shell;

@@ -233,8 +233,11 @@ class ClusterProvider final : public Provider {
   void survey(Lock& lock) {
     if (!trouble_) {
       auto capacity = unlocked(lock, [&] { return cluster_->survey(patience()); });
-      if (capacity) capacity_ = *std::move(capacity);
-      if (!capacity) capacity_.trouble = capacity.error().message;
+      if (capacity) {
+        capacity_ = *std::move(capacity);
+      } else {
+        capacity_.trouble = capacity.error().message;
+      }
       surveyed_at_ = steady_time();
     }
     survey_.end(steady_time(), !trouble_);

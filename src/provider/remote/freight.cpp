@@ -120,7 +120,8 @@ Result<> deliver(Assignment assignment, const Landing& landing) {
   FarDisk node(landing.ask);
   TRY(send_code(assignment, node));
   for (auto& [name, uri] : assignment.spec.data) {
-    if (!is_in_a_bucket(uri)) uri = TRY(at("dataset " + name, send_dataset(uri, landing, node)));
+    if (!is_in_a_bucket(uri))
+      uri = TRY(at(fmt::format("dataset {}", name), send_dataset(uri, landing, node)));
   }
   if (assignment.membership.rank == 0) {
     if (!assignment.place.empty() && !TRY(can_use_store(assignment, landing))) {

@@ -32,7 +32,7 @@ struct StreamForBeast {
 
   template <class Buffers>
   std::size_t read_some(const Buffers& buffers, beast::error_code& code) {
-    const asio::mutable_buffer room = first_with_bytes<asio::mutable_buffer>(buffers);
+    const auto room = first_with_bytes<asio::mutable_buffer>(buffers);
     if (room.size() == 0) return report(0, code);
     const std::span bytes(static_cast<char*>(room.data()), room.size());
     auto count = stream->read_some(bytes, *patience);

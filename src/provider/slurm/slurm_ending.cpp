@@ -44,7 +44,7 @@ std::string failure_to_start(const SlurmJob& job) {
 }  // namespace
 
 std::optional<Ended> ending_of(const SlurmJob& job) {
-  const Ended out_of_time{Outcome::kPreempted, kOutOfTime, "Slurm's time limit was reached"};
+  Ended out_of_time{Outcome::kPreempted, kOutOfTime, "Slurm's time limit was reached"};
   // One that leaves late in its GraceTime has the state TIMEOUT, so this comes first.
   if (job.is_preempted || job.state == "PREEMPTED" || says(job, "due to preemption")) {
     return Ended{Outcome::kPreempted, std::nullopt, "preempted by Slurm"};

@@ -63,9 +63,9 @@ std::set<std::string> SshHost::folders() const {
   return folders;
 }
 
-void SshHost::clear(const std::string& folder, std::weak_ptr<void> writer) {
+void SshHost::clear(const std::string& folder, const std::weak_ptr<void>& writer) {
   const std::scoped_lock lock(mutex_);
-  doomed_.try_emplace(folder, std::move(writer));
+  doomed_.try_emplace(folder, writer);
   chores_.wake(*chore_);
 }
 

@@ -36,7 +36,7 @@ class SshHost {
 
   /// Ends that attempt's agent and removes its folder, as soon as the host answers. This is done
   /// again for as long as `writer` lives, since that may put the folder back.
-  void clear(const std::string& folder, std::weak_ptr<void> writer);
+  void clear(const std::string& folder, const std::weak_ptr<void>& writer);
   [[nodiscard]] bool is_clearing() const;
 
  private:

@@ -15,6 +15,16 @@ struct Candidate {
   double room = 0;
 };
 
+/// Equals keep their order. Clang rejects std::stable_sort as GCC 12's library has it.
+template <class T, class Merit>
+void put_best_first(std::vector<T>& items, const Merit& merit_of) {
+  for (auto next = items.begin(); next != items.end(); ++next) {
+    const auto place =
+        std::ranges::upper_bound(items.begin(), next, merit_of(*next), std::greater{}, merit_of);
+    std::rotate(place, next, next + 1);
+  }
+}
+
 /// A GPU that the catalog does not know counts for as many teraflops as it has gigabytes.
 double teraflops_of(const Gpu& gpu, const Catalog& catalog) {
   const auto spec = catalog.spec_of(gpu);
@@ -28,8 +38,7 @@ Result<Candidate> candidate_on(const Host& host, bool has_scheduler, const Job& 
     return bad_input("{}", has_scheduler ? "nodes that run images" : "Docker or Podman");
   }
   Machine machine = host.machine;
-  std::ranges::stable_sort(machine.gpus, std::greater{},
-                           [&](const Gpu& gpu) { return teraflops_of(gpu, catalog); });
+  put_best_first(machine.gpus, [&](const Gpu& gpu) { return teraflops_of(gpu, catalog); });
   Machine share = TRY(share_of(machine, needs));
   // A scheduler holds a job to its CPUs, and one would starve a GPU.
   if (has_scheduler && !needs.cpus && needs.gpus > 0) {
@@ -98,7 +107,7 @@ Result<Seating> seat_job(const Pool& pool, const Job& job, const Catalog& catalo
     return bad_input("{} nodes with {} each", least, *least_lacking);
   }
 
-  std::ranges::stable_sort(candidates, std::greater{}, [](const Candidate& candidate) {
+  put_best_first(candidates, [](const Candidate& candidate) {
     return std::tuple(candidate.is_familiar, candidate.speed, candidate.room);
   });
   candidates.resize(nodes_to_take(job.spec, static_cast<int>(candidates.size())));

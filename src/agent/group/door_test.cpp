@@ -21,7 +21,7 @@ void await_input(const File& socket) {
 }
 
 struct DoorTest : testing::Test {
-  File dial(Door& door, Purpose purpose) {
+  [[nodiscard]] File dial(Door& door, Purpose purpose) const {
     Dialler dialler({kLoopback}, key, {3, purpose});
     while (true) {
       EXPECT_TRUE(door.admit().empty());
@@ -30,7 +30,7 @@ struct DoorTest : testing::Test {
   }
 
   /// Gives the leader's ends, and the follower's end of the connection for dispatches.
-  std::pair<Arrival, File> join(Door& door) {
+  [[nodiscard]] std::pair<Arrival, File> join(Door& door) const {
     File dispatches = dial(door, Purpose::kDispatches);
     const File files = dial(door, Purpose::kFiles);
     std::vector<Arrival> arrivals;
